@@ -48,6 +48,14 @@ static bool take(Parser *parser, const Option *option, const char *attached, Err
             return FAIL(error, STATUS_USAGE, "--%s needs a value: %s", option->name,
                         option->placeholder);
     }
+
+    /* A second one of these adds to the first. */
+    const Request *request = &parser->arguments->request;
+    if (option == OPTION(mail_type) && request->mail_type)
+        value = text_format("%s,%s", request->mail_type, value);
+    if (option == OPTION(dependency) && request->dependency)
+        value = text_format("%s,%s", request->dependency, value);
+
     return value_parse(&option->type, value ? value : "true", field_of(parser->arguments, option),
                        error) ||
            FAIL(error, STATUS_USAGE, "--%s: %s", option->name, error->message);

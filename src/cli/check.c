@@ -1,6 +1,7 @@
 #include "cli/print.h"
 #include "cli/session.h"
 #include "lint/lint.h"
+#include "sched/header.h"
 #include "script/batch.h"
 #include "util/file.h"
 #include "util/mem.h"
@@ -70,6 +71,14 @@ static void print_finding(Checker *checker, const char *path, const char *text, 
         printf("  fix | %s\n", mended ? mended : "run 'hpcgen check --fix'");
 }
 
+/* By a `#!` line, even one that a mark or blanks hide, or by a directive. */
+static bool is_script(const char *text)
+{
+    const char *start = text + text_bom_length(text);
+    return text_starts_with(start + strspn(start, " \t\r\n"), "#!") ||
+           is_set(header_scheduler(text_replace(start, "\r", "\n")));
+}
+
 static bool mend(const Checker *checker, const char *path, const char **text, Error *error)
 {
     if (text_equal(path, "-"))
@@ -77,8 +86,14 @@ static bool mend(const Checker *checker, const char *path, const char **text, Er
     const char *mended = lint_mend(*text, checker->target);
     if (text_equal(mended, *text))
         return true;
+    if (!is_script(*text))
+        return FAIL(error, STATUS_USAGE,
+                    "--fix leaves '%s' as it is: with no '#!' line and no directive, it is not a "
+                    "script",
+                    text_visible(path));
+
     *text = mended;
-    if (!file_write(path, mended, strlen(mended), 0666, error))
+    if (!file_write(path, mended, FILE_ORDINARY, error))
         return false;
     fprintf(stderr, "%s: mended\n", text_visible(path));
     return true;
@@ -114,9 +129,9 @@ static int run(Arguments *arguments)
         return print_error(&error);
     if (!arguments->site && (target.site = catalog_site_here(&catalog))) {
         target.name = target.site->name;
-        print_notes((Strings[]){STRINGS(text_format(
+        print_note(
             "checking for %s, to which this machine belongs; '--site none' checks for no site",
-            target.name))});
+            target.name);
     }
     Checker checker = {arguments, target.site ? &target : NULL,
                        *print_coloured(stdout, RED, "") != '\0', false};
@@ -124,7 +139,7 @@ static int run(Arguments *arguments)
     if (arguments->json)
         putchar('[');
     for (size_t i = 0; i < arguments->operands.count; i++) {
-        void *mark = mem_alloc(1);
+        void *mark = mem_mark();
         status = (int)number_max(status, check_file(&checker, arguments->operands.items[i]));
         mem_free_since(mark);
     }

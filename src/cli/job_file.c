@@ -58,8 +58,24 @@ bool job_file_read(const char *path, Request *request, Error *error)
     return tree_verdict(&problems, error);
 }
 
+/* `--save ./prog input` has lost its value, and must not cost the user the program. */
+static bool check_replaceable(const char *path, Error *error)
+{
+    Request old;
+    Error unreadable;
+    if (!file_has_content(path) || job_file_read(path, &old, &unreadable))
+        return true;
+
+    return FAIL(error, STATUS_USAGE,
+                "--save would overwrite '%s', which is not a job file; name another, or remove it",
+                text_visible(path));
+}
+
 bool job_file_write(const char *path, const Request *request, Error *error)
 {
+    if (!check_replaceable(path, error))
+        return false;
+
     json_t *file = json_pack("{si}", "format", JOB_FORMAT);
     for (size_t i = 0; i < request_option_count; i++) {
         const Option *option = &request_options[i];
@@ -75,5 +91,7 @@ bool job_file_write(const char *path, const Request *request, Error *error)
     if (!text)
         return FAIL(error, STATUS_USAGE,
                     "--save: YAML holds only UTF-8, which part of this request is not");
-    return file_write(path, text, strlen(text), 0666, error);
+
+    bool may_hold_secrets = request->env.count > 0 || request->setup.count > 0 || request->run;
+    return file_write(path, text, may_hold_secrets ? FILE_PRIVATE : FILE_ORDINARY, error);
 }

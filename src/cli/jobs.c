@@ -2,28 +2,23 @@
 #include "cli/command.h"
 #include "cli/print.h"
 #include "cli/waiting.h"
+#include "dispatch/cancel.h"
+#include "dispatch/find.h"
 #include "dispatch/follow.h"
-#include "sched/driver.h"
+#include "store/last.h"
 #include "store/record.h"
-#include "util/mem.h"
 
 #include <time.h>
 
-static bool find_named(const Arguments *arguments, Jobs *jobs, Error *error)
-{
-    *jobs = (Jobs){0};
-    for (size_t i = 0; i < arguments->operands.count; i++) {
-        Job *job;
-        if (!follow_find(arguments->operands.items[i], &job, error))
-            return false;
-        APPEND(jobs->items, jobs->count, job);
-    }
-    return true;
-}
-
 static bool is_stale(const Job *job)
 {
-    return !job->fresh && !job_is_over(job);
+    return job->contact != CONTACT_ANSWERED && !job_is_over(job);
+}
+
+static const char *stale_detail(const Job *job)
+{
+    return job->contact == CONTACT_ELSEWHERE ? "as last seen; it is on another cluster"
+                                             : "as last seen; the site did not answer";
 }
 
 static json_t *job_json(const Job *job)
@@ -51,93 +46,110 @@ static Strings job_row(const Job *job)
     if (is_stale(job) && state == STATE_UNSEEN)
         name = "unknown";
     return STRINGS(job_label(job), job->target, text_visible(job->name), text_format("%s", when),
-                   name, is_stale(job) ? "as last seen; the site did not answer" : job_detail(job));
+                   name, is_stale(job) ? stale_detail(job) : job_detail(job));
 }
 
-static int run_status(Arguments *arguments)
+static void print_jobs(const Jobs *jobs, bool as_json)
 {
-    Jobs jobs;
-    Strings failures = {0};
-    Error error;
-    bool named = arguments->operands.count > 0;
-    if (named ? !find_named(arguments, &jobs, &error) : !store_list(arguments->all, &jobs, &error))
-        return print_error(&error);
-    follow_refresh(jobs.items, jobs.count, named, &failures);
-    if (!named && !arguments->all)
-        store_tidy(&jobs);
     Table table = {0};
     json_t *all = json_array();
     table_add(&table, STRINGS("JOB", "TARGET", "NAME", "SUBMITTED", "STATE", ""));
-    for (size_t i = 0; i < jobs.count; i++) {
-        if (arguments->json)
-            json_array_append_new(all, job_json(jobs.items[i]));
+    for (size_t i = 0; i < jobs->count; i++) {
+        if (as_json)
+            json_array_append_new(all, job_json(jobs->items[i]));
         else
-            table_add(&table, job_row(jobs.items[i]));
-        if (jobs.items[i]->unsaved)
-            strings_add(&jobs.notes, jobs.items[i]->unsaved);
+            table_add(&table, job_row(jobs->items[i]));
     }
-    if (arguments->json)
+
+    if (as_json)
         print_json(all);
-    else if (jobs.count > 0)
+    else if (jobs->count > 0)
         table_print(&table, "");
     else
-        strings_add(&jobs.notes, "no job has been submitted with hpcgen yet");
+        print_note("no job has been submitted with hpcgen yet");
     fflush(stdout);
-    print_notes(&jobs.notes);
+}
+
+/* In a list, a job on another cluster is only marked, and one that has ended needs no answer. */
+static int print_troubles(const Jobs *jobs, bool named)
+{
+    Strings failures = {0};
+    Strings notes = strings_copy(&jobs->notes);
+    for (size_t i = 0; i < jobs->count; i++) {
+        const Job *job = jobs->items[i];
+        if (job->unsaved)
+            strings_add(&notes, job->unsaved);
+        if (!job->trouble || (job->contact == CONTACT_ELSEWHERE && !named))
+            continue;
+
+        Strings *list = job_is_over(job) ? &notes : &failures;
+        if ((named || list == &failures) && !strings_contain(list, job->trouble))
+            strings_add(list, job->trouble);
+    }
+
+    print_notes(&notes);
     for (size_t i = 0; i < failures.count; i++)
         print_error(&(Error){STATUS_SCHEDULER, failures.items[i]});
     return failures.count ? STATUS_SCHEDULER : STATUS_OK;
 }
 
-static int run_wait(Arguments *arguments)
+static int run_status(Arguments *arguments)
 {
-    Job *job;
+    Jobs jobs;
     Error error;
-    int status;
-    if (follow_find(arguments->operands.items[0], &job, &error) &&
-        waiting_for(job, false, &status, &error)) {
-        if (arguments->json)
-            print_json(job_json(job));
-        return status;
+    bool named = arguments->operands.count > 0;
+    bool found = named ? find_jobs(&arguments->operands, FIND_TO_SHOW, &jobs, &error)
+                       : store_list(arguments->all, &jobs, &error);
+    if (!found)
+        return print_error(&error);
+
+    follow_refresh(jobs.items, jobs.count, named);
+    if (!named && !arguments->all) {
+        store_tidy(&jobs);
+        last_tidy();
     }
-    print_error(&error);
-    return STATUS_WAIT_FAILED;
+
+    print_jobs(&jobs, arguments->json);
+    return print_troubles(&jobs, named);
 }
 
-/* It asks first, since the id may by now be another job's. */
-static bool cancel(Job *job, Error *error)
+static int run_wait(Arguments *arguments)
 {
-    Strings failures = {0};
-    follow_refresh(&job, 1, true, &failures);
-    if (failures.count > 0)
-        return FAIL(error, STATUS_SCHEDULER, "%s", failures.items[0]);
-    if (job_is_over(job)) {
-        fprintf(stderr, "job %s has already ended: %s\n", job_label(job),
-                state_names[job_outcome(job)->state]);
-        return true;
+    Jobs jobs;
+    Error error;
+    int status;
+    if (!find_jobs(&arguments->operands, FIND_TO_ACT, &jobs, &error) ||
+        !waiting_for(&jobs.items[0], false, &status, &error)) {
+        print_error(&error);
+        return STATUS_WAIT_FAILED;
     }
-    if (!job->id)
-        return FAIL(error, STATUS_REPLY_LOST,
-                    "the scheduler does not list the job %s yet; try again in a minute", job->tag);
-    if (!driver_of(job->scheduler, &job->route)->cancel(job, error))
-        return false;
-    fprintf(stderr, "job %s is cancelled\n", job->id);
-    /* Now, while the scheduler still knows how it ended. */
-    if (!is_set(job->poll_seconds))
-        follow_refresh(&job, 1, false, &failures);
-    return true;
+
+    if (arguments->json)
+        print_json(job_json(jobs.items[0]));
+    return status;
 }
 
 static int run_cancel(Arguments *arguments)
 {
     Jobs jobs;
     Error error;
-    int status = STATUS_OK;
-    if (!find_named(arguments, &jobs, &error))
+    if (!find_jobs(&arguments->operands, FIND_TO_ACT, &jobs, &error))
         return print_error(&error);
-    for (size_t i = 0; i < jobs.count; i++)
-        if (!cancel(jobs.items[i], &error))
-            status = print_error(&error);
+
+    const Cancellation *results = cancel_jobs(jobs.items, jobs.count);
+    int status = STATUS_OK;
+    for (size_t i = 0; i < jobs.count; i++) {
+        const Job *job = jobs.items[i];
+        if (results[i].error.message)
+            status = print_error(&results[i].error);
+        else if (results[i].was_live)
+            fprintf(stderr, "job %s is cancelled\n", job_label(job));
+        else if (job_is_over(job))
+            fprintf(stderr, "job %s has already ended: %s\n", job_label(job),
+                    state_names[job_outcome(job)->state]);
+        else
+            fprintf(stderr, "job %s has already left the queue\n", job_label(job));
+    }
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/print.h"
+#include "store/last.h"
 #include "util/mem.h"
 
 #include <errno.h>
@@ -35,7 +36,11 @@ static int run(Strings words)
     if (!command_find(&words, &command, &used, &error))
         return print_error(&error);
     Strings rest = {words.items + used, words.count - used};
+    if (waits(command, &rest))
+        mem_fail_with(STATUS_WAIT_FAILED);
     if (!arguments_parse(command, &rest, &arguments, &error)) {
+        if (command == &submit_command)
+            last_note_attempt();
         int status = print_error(&error);
         return waits(command, &rest) ? STATUS_WAIT_FAILED : status;
     }

@@ -26,10 +26,19 @@ int print_error(const Error *error)
     return (int)error->status;
 }
 
+void print_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *note = text_vformat(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "%s %s\n", print_coloured(stderr, YELLOW, "note:"), note);
+}
+
 void print_notes(const Strings *notes)
 {
     for (size_t i = 0; i < notes->count; i++)
-        fprintf(stderr, "%s %s\n", print_coloured(stderr, YELLOW, "note:"), notes->items[i]);
+        print_note("%s", notes->items[i]);
 }
 
 /* A file's name may hold bytes that JSON cannot. */

@@ -8,6 +8,7 @@
 
 /* Returns the error's status. */
 int print_error(const Error *error);
+void print_note(const char *format, ...) PRINTF_LIKE(1);
 void print_notes(const Strings *notes);
 void print_json(json_t *value);
 /* On one line, which it does not end. */

@@ -182,7 +182,7 @@ static bool add(const Arguments *arguments, Addition *addition, Error *error)
            confirm(arguments, addition, error) &&
            settle_path(arguments, &catalog, addition, error) &&
            path_make_folder(path_folder(addition->path), error) &&
-           file_write(addition->path, addition->text, strlen(addition->text), 0644, error);
+           file_write(addition->path, addition->text, FILE_ORDINARY, error);
 }
 
 static int run(Arguments *arguments)

@@ -48,15 +48,33 @@ static void print_bars(const Measurements *all)
     table_print(&table, "");
 }
 
+static bool check_chart_name(const char *path, Error *error)
+{
+    enum {
+        FIRST_BYTES = 1024
+    };
+    if (text_ends_with(path, ".json"))
+        return FAIL(error, STATUS_USAGE,
+                    "--svg needs the chart's own name, and would overwrite the result '%s'", path);
+
+    Buffer start;
+    bool is_chart =
+        file_has_content(path) && file_read_start(path, FIRST_BYTES, &start) &&
+        (text_starts_with(start.data, "<svg") || text_starts_with(start.data, "<?xml")) &&
+        strstr(start.data, "<svg");
+    return is_chart || !file_has_content(path) ||
+           FAIL(error, STATUS_USAGE,
+                "--svg would overwrite '%s', which is not a chart; name another, or remove it",
+                text_visible(path));
+}
+
 static bool report(const Arguments *arguments, Error *error)
 {
     Measurements all = {0};
     if (arguments->json && arguments->csv)
         return FAIL(error, STATUS_USAGE, "--json and --csv both print; keep one");
-    if (arguments->svg && text_ends_with(arguments->svg, ".json"))
-        return FAIL(error, STATUS_USAGE,
-                    "--svg needs the chart's own name, and would overwrite the result '%s'",
-                    arguments->svg);
+    if (arguments->svg && !check_chart_name(arguments->svg, error))
+        return false;
     for (size_t i = 0; i < arguments->operands.count; i++)
         if (!results_read(arguments->operands.items[i], &all, error))
             return false;
@@ -64,7 +82,7 @@ static bool report(const Arguments *arguments, Error *error)
         return FAIL(error, STATUS_USAGE, "the results hold no measurement");
     results_sort(&all);
     const char *chart = arguments->svg ? results_svg(&all) : NULL;
-    if (chart && !file_write(arguments->svg, chart, strlen(chart), 0666, error))
+    if (chart && !file_write(arguments->svg, chart, FILE_ORDINARY, error))
         return false;
     if (arguments->json)
         print_json(results_json(&all));

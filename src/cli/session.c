@@ -2,7 +2,6 @@
 
 #include "cli/job_file.h"
 #include "cli/print.h"
-#include "dispatch/depend.h"
 #include "sched/driver.h"
 #include "script/batch.h"
 #include "transport/ssh.h"
@@ -22,16 +21,6 @@ bool session_open(const char *name, Session *session, Error *error)
     return true;
 }
 
-static const char *cluster_variable(const Site *site, const Route *route)
-{
-    bool flux = site->scheduler == SCHEDULER_FLUX;
-    const char *name = flux ? "FLUX_URI" : "SLURM_CONF", *value = getenv(name);
-    /* Inside a Flux job, the variable names only that job. */
-    bool lasting = !flux || driver_flux_words(route).count == 1;
-    return value && lasting && !route->ssh && !route->rest ? text_format("%s=%s", name, value)
-                                                           : NULL;
-}
-
 bool session_route(const Arguments *arguments, Session *session, Error *error)
 {
     const Site *site = session->target.site;
@@ -49,7 +38,8 @@ bool session_route(const Arguments *arguments, Session *session, Error *error)
                     route->rest ? "slurmrestd" : "scheduler", route->rest ? "rest" : "ssh");
     if (arguments->copy.count > 0 && !route->ssh)
         return FAIL(error, STATUS_USAGE, "--copy needs --ssh");
-    route->cluster = site ? cluster_variable(site, route) : NULL;
+    if (site && !route->ssh && !route->rest)
+        route->setting = driver_setting(site->scheduler);
     return !route->ssh || ssh_check_host(route->ssh, error);
 }
 
@@ -122,7 +112,7 @@ bool session_plan(const Arguments *arguments, Session *session, Error *error)
         session->request.chdir = typed_folder;
         return choose_refuse(&asking, &session->plan, error);
     }
-    if (!depend_expand(&session->plan, &session->route, error))
+    if (!depend_expand(&session->plan, &session->awaited, error))
         return false;
     return !arguments->save || job_file_write(arguments->save, &given, error);
 }
@@ -138,6 +128,9 @@ void session_print_summary(const Session *session)
         strings_add(
             &notes,
             "the job does not get the modules that you have loaded here; --module loads them");
+    if (request->payload && request->command.count == 0)
+        strings_add(&notes, "no program was given, so the job runs the bandwidth test");
+
     fprintf(stderr, "%s: %s\n",
             print_coloured(stderr, BOLD, site_target_name(plan->site, plan->partition)),
             plan_summary(plan));

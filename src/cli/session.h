@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/command.h"
+#include "dispatch/depend.h"
 #include "job/choose.h"
-#include "transport/route.h"
 
 typedef struct {
     Catalog catalog;
@@ -12,6 +12,7 @@ typedef struct {
     Route route;
     Request request;
     Plan plan;
+    AwaitedJobs awaited;
 } Session;
 
 /* Finds the target, and reads the user's settings. With no `name`, only the latter. */

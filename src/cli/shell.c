@@ -4,6 +4,7 @@
 #include "dispatch/send.h"
 #include "sched/driver.h"
 #include "script/render.h"
+#include "transport/foreground.h"
 
 static bool check_options(const Request *request, Error *error)
 {
@@ -24,7 +25,7 @@ static int run(Arguments *arguments)
     Command command, here;
     const char *script;
     Error error;
-    int status;
+    Ending ending;
     if (!session_request(arguments, &request, &error) || !check_options(&request, &error) ||
         !session_plan(arguments, &session, &error) ||
         !render_shell(&session.plan, &script, &error) ||
@@ -32,14 +33,14 @@ static int run(Arguments *arguments)
         return print_error(&error);
     session_print_summary(&session);
     if (arguments->dry_run) {
-        puts(shell_join(&command.argv));
+        printf("env %s %s\n", shell_join(&command.set), shell_join(&command.argv));
         return STATUS_OK;
     }
     if (!send_check_command(&session.plan, &session.route, command.argv.items[0], &error) ||
         !route_interactive(&session.route, &command, &here, &error) ||
-        !process_attach(&here, &status, &error))
+        !foreground_run(&here, 0, &ending, &error))
         return print_error(&error);
-    return status;
+    return ending.status;
 }
 
 const Subcommand interactive_command = {

@@ -5,6 +5,9 @@
 #include "dispatch/preflight.h"
 #include "dispatch/send.h"
 #include "script/render.h"
+#include "store/last.h"
+#include "transport/files.h"
+#include "util/mem.h"
 
 static json_t *plan_json(const Plan *plan)
 {
@@ -36,9 +39,35 @@ static bool check_for_printing(const Plan *plan, Error *error)
     FileFacts facts = {0};
     const Strings *command = &plan->request.command;
     if (plan->tasks > 1 && command->count > 0 &&
-        !route_inspect(&(Route){0}, command->items[0], true, &facts, error))
+        !files_inspect(&(Route){0}, command->items[0], true, &facts, error))
         return false;
     return preflight_own_launcher(plan, buffer_text(&facts.start), error);
+}
+
+static Strings request_files(const Arguments *arguments, const Request *request)
+{
+    const char *paths[] = {arguments->job, arguments->save, request->batch, request->template};
+    Strings files = {0};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (paths[i])
+            strings_add(&files, paths[i]);
+    return files;
+}
+
+static bool send_to_scheduler(const Arguments *arguments, const Sending *sending, int *status,
+                              Error *error)
+{
+    Job *job = mem_alloc(sizeof *job);
+    Strings notes = {0};
+    bool sent = send_job(sending, job, &notes, error);
+    print_notes(&notes);
+    if (!sent)
+        return false;
+
+    print_result(arguments, sending->plan, "id", job->id, "\n");
+    if (ferror(stdout))
+        fprintf(stderr, "hpcgen: the job was submitted as %s\n", job->id);
+    return !arguments->wait || waiting_for(&job, true, status, error);
 }
 
 static bool submit(const Arguments *arguments, int *status, Error *error)
@@ -46,27 +75,27 @@ static bool submit(const Arguments *arguments, int *status, Error *error)
     Session session;
     const Plan *plan = &session.plan;
     const char *script;
+    if (!arguments->dry_run)
+        last_note_attempt();
     if (!session_plan(arguments, &session, error) || !render_script(plan, &script, error) ||
         (arguments->dry_run && !check_for_printing(plan, error)))
         return false;
+
     session_print_summary(&session);
     if (arguments->dry_run) {
         print_result(arguments, plan, "script", script, "");
         return true;
     }
+
+    Sending sending = {.plan = plan,
+                       .script = script,
+                       .route = session.route,
+                       .copies = arguments->copy,
+                       .awaited = session.awaited,
+                       .inputs = request_files(arguments, &plan->request)};
     if (plan->site->scheduler == SCHEDULER_LOCAL)
-        return send_to_this_machine(plan, script, status, error);
-    Job job;
-    Strings notes = {0};
-    bool sent =
-        send_job(&(Sending){plan, script, session.route, arguments->copy}, &job, &notes, error);
-    print_notes(&notes);
-    if (!sent)
-        return false;
-    print_result(arguments, plan, "id", job.id, "\n");
-    if (ferror(stdout))
-        fprintf(stderr, "hpcgen: the job was submitted as %s\n", job.id);
-    return !arguments->wait || waiting_for(&job, true, status, error);
+        return send_to_this_machine(&sending, status, error);
+    return send_to_scheduler(arguments, &sending, status, error);
 }
 
 static int run_submit(Arguments *arguments)

@@ -2,6 +2,9 @@
 
 #include "cli/print.h"
 #include "dispatch/follow.h"
+#include "store/record.h"
+#include "util/clock.h"
+#include "util/mem.h"
 
 #include <signal.h>
 #include <string.h>
@@ -10,13 +13,10 @@
 
 enum {
     FIRST_TRIES = 8,
-    PATIENCE_SECONDS = 3600
+    PATIENCE_SECONDS = 3600,
+    /* Slurm's usual memory for a job that has ended, twice over. */
+    REQUEUE_SECONDS = 600
 };
-
-const char *job_label(const Job *job)
-{
-    return job->id ? job->id : job->tag;
-}
 
 static const char *farewell;
 
@@ -36,23 +36,63 @@ void watch_explain_interrupt(const Job *job)
     signal(SIGINT, on_interrupt);
 }
 
+/* The job crosses into the new round as text, and takes in what other processes have learnt. */
+static bool begin_round(Watch *watch, Error *error)
+{
+    char *record = mem_keep(record_dump(watch->job));
+    if (watch->mark)
+        mem_free_since(watch->mark);
+    watch->mark = mem_mark();
+
+    watch->job = mem_alloc(sizeof *watch->job);
+    bool parsed = record_parse(record, watch->job, error);
+    mem_free(record);
+    if (parsed)
+        store_reload(watch->job);
+    return parsed;
+}
+
+static bool is_worth_retrying(const Watch *watch)
+{
+    const Job *job = watch->job;
+    if (job->contact == CONTACT_ELSEWHERE)
+        return false;
+
+    bool just_ended = clock_microseconds() - job->asked < REQUEUE_SECONDS * 1000000LL;
+    if (job_is_over(job))
+        return just_ended && watch->failures < FIRST_TRIES;
+    if (watch->reached || job->contact == CONTACT_OUTAGE)
+        return time(NULL) - watch->failing_since < PATIENCE_SECONDS;
+    return watch->failures < FIRST_TRIES;
+}
+
 bool watch_poll(Watch *watch, Error *error)
 {
-    Strings failures = {0};
-    follow_refresh(&watch->job, 1, watch->round++ == 0, &failures);
-    if (failures.count == 0) {
+    if (!begin_round(watch, error))
+        return false;
+
+    const Job *job = watch->job;
+    follow_refresh(&watch->job, 1, watch->round++ == 0);
+    if (!job->trouble) {
         watch->reached = true;
         watch->failures = 0;
+        watch->done = job_is_over(job);
         return true;
     }
-    if (watch->failures++ == 0) {
+
+    if (watch->failures++ == 0)
         watch->failing_since = time(NULL);
-        print_notes((Strings[]){STRINGS(text_format("%s\n  trying again", failures.items[0]))});
+    if (is_worth_retrying(watch)) {
+        if (watch->failures == 1)
+            print_note("%s\n  trying again", job->trouble);
+        return true;
     }
-    bool patient = watch->reached ? time(NULL) - watch->failing_since < PATIENCE_SECONDS
-                                  : watch->failures < FIRST_TRIES;
-    return patient ||
-           FAIL(error, STATUS_SCHEDULER, "%s\n  the job is not affected", failures.items[0]);
+
+    watch->done = job_is_over(job);
+    if (watch->done)
+        print_note("%s\n  this is the end that was recorded", job->trouble);
+    return watch->done ||
+           FAIL(error, STATUS_SCHEDULER, "%s\n  the job is not affected", job->trouble);
 }
 
 static const char *progress_text(const Job *job)
@@ -62,30 +102,39 @@ static const char *progress_text(const Job *job)
                        *detail ? " (" : "", detail, *detail ? ")" : "");
 }
 
-bool waiting_for(Job *job, bool just_submitted, int *status, Error *error)
+static bool watch_to_end(Watch *watch, bool terminal, Error *error)
 {
-    Watch watch = {.job = job, .reached = just_submitted};
-    bool terminal = isatty(STDERR_FILENO);
     time_t start = time(NULL);
-    watch_explain_interrupt(job);
-    if (just_submitted)
-        follow_pause(job, 0);
-    while (watch_poll(&watch, error) && !job_is_over(job)) {
+    while (watch_poll(watch, error) && !watch->done) {
         long waited = (long)(time(NULL) - start);
         if (terminal)
             fprintf(stderr, "\r\033[K%ld:%02ld %.70s", waited / 60, waited % 60,
-                    progress_text(job));
-        follow_pause(job, watch.round);
+                    progress_text(watch->job));
+        follow_pause(watch->job, watch->round);
     }
+
     if (terminal)
         fputs("\r\033[K", stderr);
-    if (!job_is_over(job))
+    return watch->done;
+}
+
+bool waiting_for(Job **job, bool just_submitted, int *status, Error *error)
+{
+    Watch watch = {.job = *job, .reached = just_submitted};
+    bool terminal = isatty(STDERR_FILENO);
+    watch_explain_interrupt(*job);
+    if (just_submitted)
+        follow_pause(*job, 0);
+    if (!watch_to_end(&watch, terminal, error))
         return false;
-    const Member *outcome = job_outcome(job);
+
+    *job = watch.job;
+    const Member *outcome = job_outcome(*job);
     if (!is_set(outcome->status))
-        return FAIL(error, STATUS_SCHEDULER, "%s", progress_text(job));
+        return FAIL(error, STATUS_SCHEDULER, "%s", progress_text(*job));
+
     if (terminal || outcome->status != 0)
-        fprintf(stderr, "%s\n", progress_text(job));
+        fprintf(stderr, "%s\n", progress_text(*job));
     *status = (int)outcome->status;
     return true;
 }

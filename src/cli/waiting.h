@@ -4,19 +4,23 @@
 #include "store/job.h"
 
 typedef struct {
+    /* Each poll replaces it with a new copy. */
     Job *job;
     int round;
     /* The scheduler has answered at least once, so a failure is likely to pass. */
     bool reached;
     int failures;
     Number failing_since;
+    /* The job has ended, and no more is to be learnt by asking. */
+    bool done;
+    /* Where the memory of this round starts. */
+    void *mark;
 } Watch;
 
-/* One query. Fails only when the scheduler has been out of reach for too long. */
+/* One query. It first frees all that was allocated since the one before. Fails only when the
+ * scheduler has been out of reach for too long, or is another cluster's. */
 bool watch_poll(Watch *watch, Error *error);
 /* From here on, Ctrl-C says that the job goes on. */
 void watch_explain_interrupt(const Job *job);
-/* `status` is the job's. */
-bool waiting_for(Job *job, bool just_submitted, int *status, Error *error);
-/* Its id, or its tag while the id is not known. */
-const char *job_label(const Job *job);
+/* `status` is the job's. `*job` becomes a copy that has its end. */
+bool waiting_for(Job **job, bool just_submitted, int *status, Error *error);

@@ -1,28 +1,35 @@
 #include "dispatch/depend.h"
 
+#include "dispatch/find.h"
 #include "dispatch/follow.h"
+#include "sched/driver.h"
 #include "sched/flux_state.h"
 #include "util/mem.h"
 
 #include <string.h>
 #include <time.h>
 
-static bool find_record(const Plan *plan, const Route *route, const char *id, Job **job,
-                        Error *error)
+static bool find_last(const Site *site, Job **job, Error *error)
 {
     Jobs found;
-    bool last = text_equal(id, "last");
-    *job = NULL;
-    if (!store_find(last ? id : text_format("%s:%s", plan->site->name, id), &found, error))
-        return false;
-    for (size_t i = 0; i < found.count; i++)
-        if (text_equal(found.items[i]->site, plan->site->name) && found.items[i]->id &&
-            text_equal(found.items[i]->route.cluster, route->cluster))
-            *job = found.items[i];
-    return *job || !last ||
+    Strings names = STRINGS("last");
+    if (!find_jobs(&names, FIND_TO_ACT, &found, error))
+        return FAIL(error, STATUS_USAGE, "--dependency: %s", error->message);
+
+    *job = found.items[0];
+    return (text_equal((*job)->site, site->name) && (*job)->id) ||
            FAIL(error, STATUS_USAGE,
                 "--dependency: the last job was not submitted to %s, or its id is not known",
-                plan->site->name);
+                site->name);
+}
+
+/* An id may be that of a job which hpcgen did not submit. */
+static Job *find_record(const Site *site, const char *id)
+{
+    Jobs found;
+    Error unrecorded;
+    Strings names = STRINGS(text_format("%s:%s", site->name, id));
+    return find_jobs(&names, FIND_TO_ACT, &found, &unrecorded) ? found.items[0] : NULL;
 }
 
 static bool add_members(Flow *flow, DependencyKind kind, const Job *job, Error *error)
@@ -50,78 +57,134 @@ static bool is_slurm_id(const char *id)
     return id[0] >= '1' && id[0] <= '9' && !id[strspn(id, "0123456789_+")];
 }
 
-bool depend_expand(Plan *plan, const Route *route, Error *error)
+static bool add_id(Flow *flow, const Site *site, DependencyKind kind, const char *id, Error *error)
 {
-    Flow *flow = &plan->flow, given = *flow;
-    bool flux = plan->site->scheduler == SCHEDULER_FLUX;
-    flow->dependencies = NULL;
-    flow->dependency_count = 0;
+    bool flux = site->scheduler == SCHEDULER_FLUX;
+    if (flux && strchr(id, '+'))
+        return FAIL(error, STATUS_USAGE,
+                    "--dependency: there is no record here of the array %s, which Flux knows only "
+                    "by its members",
+                    id);
+    if (flux ? !flux_plain_id(id) : !is_slurm_id(id))
+        return FAIL(error, STATUS_USAGE, "--dependency: '%s' is not the id of a job on %s", id,
+                    site->name);
+
+    Dependency dependency = {kind, flux ? flux_plain_id(id) : id};
+    APPEND(flow->dependencies, flow->dependency_count, dependency);
+    return true;
+}
+
+static bool expand_one(Plan *plan, Awaited *awaited, Error *error)
+{
+    const Dependency *given = &awaited->given;
+    if (!text_equal(given->id, "last"))
+        awaited->record = find_record(plan->site, given->id);
+    else if (!find_last(plan->site, &awaited->record, error))
+        return false;
+
+    const Job *job = awaited->record;
+    if (job && job->indices && (job->chain || job->scheduler == SCHEDULER_FLUX))
+        return add_members(&plan->flow, given->kind, job, error);
+    return add_id(&plan->flow, plan->site, given->kind, job ? job->id : given->id, error);
+}
+
+bool depend_expand(Plan *plan, AwaitedJobs *awaited, Error *error)
+{
+    Flow given = plan->flow;
+    plan->flow.dependencies = NULL;
+    plan->flow.dependency_count = 0;
+    *awaited = (AwaitedJobs){0};
+
     for (size_t i = 0; i < given.dependency_count; i++) {
-        Dependency dependency = given.dependencies[i];
-        Job *job = NULL;
-        if (dependency.id && !find_record(plan, route, dependency.id, &job, error))
+        Awaited one = {.given = given.dependencies[i]};
+        if (!one.given.id)
+            APPEND(plan->flow.dependencies, plan->flow.dependency_count, one.given);
+        else if (expand_one(plan, &one, error))
+            APPEND(awaited->items, awaited->count, one);
+        else
             return false;
-        if (job && job->indices && (flux || job->chain)) {
-            if (!add_members(flow, dependency.kind, job, error))
-                return false;
-            continue;
-        }
-        const char *id = job ? job->id : dependency.id;
-        if (id && (flux ? !(dependency.id = flux_plain_id(id)) : !is_slurm_id(dependency.id = id)))
-            return FAIL(
-                error, STATUS_USAGE, "--dependency: %s",
-                flux && strchr(id, '+')
-                    ? text_format("there is no record here of the array %s, which Flux knows only "
-                                  "by its members",
-                                  id)
-                    : text_format("'%s' is not the id of a job on %s", id, plan->site->name));
-        APPEND(flow->dependencies, flow->dependency_count, dependency);
     }
     return true;
 }
 
-static bool check_one(const Plan *plan, const Route *route, const Dependency *dependency,
-                      Error *error)
+/* The record's word stands for the user's only if its job is on this very cluster. */
+static bool confirm_record(const Route *route, const Awaited *awaited, Job **job, Error *error)
 {
-    Job *job, unrecorded = {.site = plan->site->name,
-                            .scheduler = SCHEDULER_SLURM,
-                            .route = *route,
-                            .submitted = time(NULL),
-                            .id = text_copy(dependency->id, strcspn(dependency->id, "+"))};
-    Strings failures = {0};
-    if (!find_record(plan, route, unrecorded.id, &job, error) ||
-        (!job && !job_make_members(&unrecorded, error)))
+    Job *record = awaited->record;
+    follow_refresh_by(route, record);
+
+    bool is_another = record->contact == CONTACT_ELSEWHERE || record->id_reused;
+    bool was_relied_on = text_equal(awaited->given.id, "last") || record->chain;
+    if (is_another && was_relied_on)
+        return FAIL(error, STATUS_REFUSED,
+                    "--dependency: the recorded job %s is not on this cluster, where its id may be "
+                    "another job's",
+                    record->id);
+
+    *job = is_another ? NULL : record;
+    return true;
+}
+
+static bool ask_unrecorded(const Plan *plan, const Route *route, const char *id, Job **job,
+                           Error *error)
+{
+    *job = mem_alloc(sizeof **job);
+    **job = (Job){.site = plan->site->name,
+                  .scheduler = SCHEDULER_SLURM,
+                  .submitted = time(NULL),
+                  .id = text_copy(id, strcspn(id, "+"))};
+    if (!job_make_members(*job, error))
         return false;
-    job = job ? job : &unrecorded;
-    job->route = *route;
-    follow_refresh(&job, 1, true, &failures);
-    if (failures.count > 0)
-        return FAIL(error, STATUS_SCHEDULER, "%s", failures.items[0]);
-    State state = job_outcome(job)->state;
+
+    follow_refresh_by(route, *job);
+    return true;
+}
+
+static bool check_can_be_met(const Job *job, DependencyKind kind, Error *error)
+{
+    const Member *last = &job->members[job->member_count - 1];
+    bool last_link_has_ended = job->chain && state_is_over(last->state);
+    State state = last_link_has_ended && !job_is_over(job) ? last->state : job_outcome(job)->state;
     if (state == STATE_UNKNOWN)
         return FAIL(error, STATUS_REFUSED,
                     "--dependency: Slurm does not know the job %s, and would start this one at "
                     "once; --force submits it anyway",
                     job->id);
+
     /* Of an unrecorded array, only one member's state is known. */
-    bool decides = job != &unrecorded || dependency->kind == AFTER_OK;
-    if (decides && state_is_over(state) &&
-        (state == STATE_COMPLETED) != (dependency->kind == AFTER_OK))
+    bool decides = job->tag || kind == AFTER_OK;
+    if (decides && state_is_over(state) && (state == STATE_COMPLETED) != (kind == AFTER_OK))
         return FAIL(error, STATUS_REFUSED,
                     "--dependency %s:%s can never be met: that job has ended as '%s'",
-                    dependency_names[dependency->kind], job->id, state_names[state]);
+                    dependency_names[kind], job->id, state_names[state]);
     return true;
 }
 
-bool depend_check(const Plan *plan, const Route *route, Error *error)
+static bool check_one(const Plan *plan, const Route *route, const Awaited *awaited, Error *error)
 {
-    const Flow *flow = &plan->flow;
-    if (plan->site->scheduler != SCHEDULER_SLURM || plan->request.force || flow->any_dependency)
-        return true;
-    for (const Dependency *dependency = flow->dependencies;
-         dependency && dependency < flow->dependencies + flow->dependency_count; dependency++)
-        if ((dependency->kind == AFTER_OK || dependency->kind == AFTER_NOT_OK) &&
-            !check_one(plan, route, dependency, error))
+    DependencyKind kind = awaited->given.kind;
+    bool on_outcome = kind == AFTER_OK || kind == AFTER_NOT_OK;
+    const Driver *driver = driver_of(SCHEDULER_SLURM, route);
+    Job *job = NULL;
+
+    if (awaited->record && !confirm_record(route, awaited, &job, error))
+        return false;
+    if (job && job->chain && kind != AFTER_START && driver->prepare_dependency)
+        driver->prepare_dependency(route, job);
+
+    bool judged = on_outcome && !plan->request.force && !plan->flow.any_dependency;
+    if (!job && judged && !ask_unrecorded(plan, route, awaited->given.id, &job, error))
+        return false;
+    if (job && job->trouble && !plan->request.force)
+        return FAIL(error, STATUS_SCHEDULER, "%s", job->trouble);
+    return !judged || check_can_be_met(job, kind, error);
+}
+
+/* Flux refuses a job that it does not know, and never gives an id twice. */
+bool depend_check(const Plan *plan, const Route *route, const AwaitedJobs *awaited, Error *error)
+{
+    for (size_t i = 0; plan->site->scheduler == SCHEDULER_SLURM && i < awaited->count; i++)
+        if (!check_one(plan, route, &awaited->items[i], error))
             return false;
     return true;
 }

@@ -1,117 +1,244 @@
 #include "dispatch/follow.h"
 
-#include "job/logname.h"
+#include "dispatch/reach.h"
 #include "sched/driver.h"
-#include "store/record.h"
-#include "util/file.h"
+#include "transport/far.h"
+#include "util/clock.h"
 #include "util/mem.h"
 
-#include <string.h>
 #include <time.h>
 
-/* A submission this old has either reached the scheduler or never will. */
 enum {
+    /* A submission this old has either reached the scheduler or never will. */
     SETTLED_SECONDS = 120,
-    LONGEST_PAUSE_MS = 20000
+    /* No scheduler is likely to say more of a job that ended so long ago. */
+    DOUBT_SECONDS = 7 * 24 * 3600,
+    LONGEST_PAUSE_MS = 20000,
+    LONGEST_IDLE_SESSION_MS = 2000
 };
 
-static void settle_unlisted(Job *job, bool complete)
-{
-    bool settled = time(NULL) - job->submitted > SETTLED_SECONDS;
-    for (Member *member = job->members; member < job->members + job->member_count; member++) {
-        bool was_made = job->scheduler == SCHEDULER_FLUX ? job_member_id(job, member) : job->id;
-        if (member->listed || state_is_over(member->state) || (!was_made && !settled))
-            continue;
-        member->state = was_made || !complete ? STATE_UNKNOWN : STATE_NOT_MADE;
-        member->reason = was_made   ? "the scheduler forgot it before its end was learnt"
-                         : complete ? "the submission never reached the scheduler"
-                                    : "the scheduler does not list it, and keeps no history";
-    }
-}
-
-static void refresh_group(Job *const *group, size_t count, Strings *failures)
-{
-    const Job *first = group[0];
-    json_t *before = json_array();
-    bool complete;
-    Error error;
-    for (size_t i = 0; i < count; i++) {
-        json_array_append_new(before, record_from_job(group[i]));
-        for (size_t j = 0; j < group[i]->member_count; j++)
-            group[i]->members[j].listed = false;
-    }
-    if (!driver_of(first->scheduler, &first->route)
-             ->query(&first->route, group, count, &complete, &error)) {
-        strings_format(failures, "%s (%s): %s", first->site, route_text(&first->route),
-                       error.message);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        settle_unlisted(group[i], complete);
-        json_t *after = record_from_job(group[i]);
-        group[i]->fresh = true;
-        if (group[i]->tag && !json_equal(after, json_array_get(before, i)) &&
-            !store_update(group[i], &error))
-            group[i]->unsaved = error.message;
-        json_decref(after);
-    }
-    json_decref(before);
-}
-
-static bool has_unknown(const Job *job)
+static bool has_listed_member(const Job *job)
 {
     for (size_t i = 0; i < job->member_count; i++)
-        if (job->members[i].state == STATE_UNKNOWN)
+        if (job->members[i].listed)
             return true;
     return false;
 }
 
-void follow_refresh(Job *const *jobs, size_t count, bool thorough, Strings *failures)
+static void conclude_unlisted(Job *job, bool has_history)
 {
-    bool *asked = mem_alloc(count + 1);
-    for (size_t i = 0; i < count; i++) {
-        if (asked[i] || (job_is_over(jobs[i]) && !(thorough && has_unknown(jobs[i]))))
+    bool settled = time(NULL) - number_max(job->submitted, job->sent) > SETTLED_SECONDS;
+
+    for (Member *member = job->members; member < job->members + job->member_count; member++) {
+        bool was_made = job->scheduler == SCHEDULER_FLUX ? job_member_id(job, member) : job->id;
+        if (member->listed || state_is_over(member->state) || (!was_made && !settled))
             continue;
-        Jobs group = {0};
-        for (size_t j = 0; j < count; j++) {
-            bool same = jobs[j]->scheduler == jobs[i]->scheduler &&
-                        route_equal(&jobs[j]->route, &jobs[i]->route);
-            asked[j] |= same;
-            if (same && (!job_is_over(jobs[j]) || has_unknown(jobs[j])))
-                APPEND(group.items, group.count, jobs[j]);
+
+        member->state = STATE_UNKNOWN;
+        if (job->id_reused) {
+            member->reason = "the scheduler has another job under its id";
+        } else if (was_made) {
+            member->reason = "the scheduler forgot it before its end was learnt";
+        } else if (has_history) {
+            member->state = STATE_NOT_MADE;
+            member->reason = "the submission never reached the scheduler";
+        } else {
+            member->reason = "the scheduler does not list it, and keeps no history";
         }
-        if (group.count > 0)
-            refresh_group(group.items, group.count, failures);
     }
 }
 
-bool follow_find(const char *name, Job **job, Error *error)
+/* An end that is only inferred may be the word of the wrong cluster. */
+static bool is_in_doubt(const Job *job)
 {
-    Jobs found;
-    if (!store_find(name, &found, error))
+    size_t inferred =
+        job_count_in_state(job, STATE_UNKNOWN) + job_count_in_state(job, STATE_NOT_MADE);
+    return inferred > 0 && !job->controller;
+}
+
+static bool ended_long_ago(const Job *job)
+{
+    Number last_news = number_max(job->submitted, job->asked / 1000000);
+    return job_is_over(job) && time(NULL) - last_news > DOUBT_SECONDS;
+}
+
+/* Slurm can requeue a job that has ended, for as long as it holds it. */
+static bool is_final(const Job *job)
+{
+    if (job_has_queued_member(job) || !job_is_over(job))
         return false;
-    if (found.count == 0)
-        return FAIL(error, STATUS_USAGE,
-                    "there is no record of the job '%s'; 'hpcgen status' lists the jobs that "
-                    "hpcgen submitted%s%s",
-                    text_visible(name), found.notes.count ? "\n  " : "",
-                    strings_join(&found.notes, "\n  "));
-    *job = found.items[found.count - 1];
-    Strings meanings = {0};
-    for (size_t i = 0; i < found.count; i++) {
-        const Job *other = found.items[i];
-        if (!text_equal(other->site, (*job)->site))
-            strings_format(&meanings, "%s:%s", other->site, other->id);
-        else if (!route_equal(&other->route, &(*job)->route))
-            strings_format(&meanings, "%s (through %s)", other->tag, route_text(&other->route));
-    }
-    if (meanings.count == 0)
+    return !is_in_doubt(job) || ended_long_ago(job);
+}
+
+/* The first trouble is kept, since it is that of the job's own route. */
+static void note_trouble(Job *job, const Route *route, Contact contact, const char *message)
+{
+    if (job->trouble)
+        return;
+
+    job->contact = contact;
+    job->trouble = text_format("%s (%s): %s", job->site, route_text(route), message);
+}
+
+/* That a job is missing means something only on its own cluster. */
+static bool is_own_cluster(Job *job, const Route *route, const Answer *answer)
+{
+    /* Over REST the controller's name is the URL, which says nothing against another kind. */
+    bool comparable = job->controller && !job->route.rest == !route->rest;
+    if (!comparable || has_listed_member(job) || text_equal(job->controller, answer->controller))
         return true;
-    strings_format(&meanings, "%s",
-                   strchr(meanings.items[0], '(') ? (*job)->tag
-                                                  : text_format("%s:%s", (*job)->site, (*job)->id));
-    return FAIL(error, STATUS_USAGE, "several jobs have the id %s; write %s", name,
-                strings_choice(&meanings));
+
+    if (answer->controller)
+        note_trouble(job, route, CONTACT_ELSEWHERE,
+                     text_format("the job %s belongs to the cluster '%s', and this is '%s'\n"
+                                 "  run hpcgen there, or give the site an 'ssh' in config.yaml",
+                                 job_label(job), job->controller, answer->controller));
+    else
+        note_trouble(job, route, CONTACT_FAILED, "the scheduler did not say which cluster it is");
+    return false;
+}
+
+/* What the driver changes in a job, so that an answer that does not count can be undone. */
+typedef struct {
+    const char *id;
+    Member *members;
+} Snapshot;
+
+static Snapshot begin_query(Job *job)
+{
+    Snapshot before = {job->id, mem_alloc(job->member_count * sizeof *job->members)};
+    job->id_reused = false;
+    for (size_t i = 0; i < job->member_count; i++) {
+        Member *member = &job->members[i];
+        member->listed = member->queued = member->leaving = false;
+        before.members[i] = *member;
+    }
+    return before;
+}
+
+static bool has_changed(const Job *job, const Snapshot *before)
+{
+    for (size_t i = 0; i < job->member_count; i++) {
+        const Member *now = &job->members[i];
+        const Member *then = &before->members[i];
+        if (now->state != then->state || now->status != then->status ||
+            !text_equal(now->id, then->id) || !text_equal(now->reason, then->reason))
+            return true;
+    }
+    return !text_equal(job->id, before->id);
+}
+
+static void save(Job *job)
+{
+    Error error;
+    if (job->tag && !store_update(job, &error))
+        job->unsaved = error.message;
+}
+
+static void accept_answer(Job *job, const Route *route, const Answer *answer,
+                          const Snapshot *before, Number asked)
+{
+    bool was_final = job->final;
+    conclude_unlisted(job, answer->has_history);
+    job->final = is_final(job);
+    job->asked = asked;
+    job->contact = CONTACT_ANSWERED;
+    job->trouble = NULL;
+    job->reached = *route;
+
+    if (job->final != was_final || has_changed(job, before))
+        save(job);
+}
+
+static void ask(const Route *route, Job *const *jobs, size_t count)
+{
+    Snapshot *before = mem_alloc(count * sizeof *before);
+    for (size_t i = 0; i < count; i++)
+        before[i] = begin_query(jobs[i]);
+
+    Number asked = clock_microseconds();
+    Answer answer = {0};
+    Error error;
+    bool answered =
+        driver_of(jobs[0]->scheduler, route)->query(route, jobs, count, &answer, &error);
+
+    for (size_t i = 0; i < count; i++) {
+        Job *job = jobs[i];
+        if (!answered)
+            note_trouble(job, route, answer.outage ? CONTACT_OUTAGE : CONTACT_FAILED,
+                         error.message);
+
+        if (answered && is_own_cluster(job, route, &answer)) {
+            accept_answer(job, route, &answer, &before[i], asked);
+        } else {
+            job->id = before[i].id;
+            job->members = before[i].members;
+        }
+    }
+}
+
+static bool is_worth_asking(const Job *job, bool thorough)
+{
+    if (thorough && job_count_in_state(job, STATE_UNKNOWN) > 0)
+        return true;
+
+    /* Flux never runs a job again. */
+    bool ended_for_good = job->scheduler == SCHEDULER_FLUX && job_is_over(job) && !is_in_doubt(job);
+    return !job->final && !ended_for_good;
+}
+
+/* Asks once for each group of jobs that have the same route. */
+static void ask_groups(Job **jobs, const Route *routes, size_t count)
+{
+    for (size_t first = 0; first < count; first++) {
+        Jobs group = {0};
+        for (size_t i = first; jobs[first] && i < count; i++) {
+            if (jobs[i] && jobs[i]->scheduler == jobs[first]->scheduler &&
+                route_equal(&routes[i], &routes[first])) {
+                APPEND(group.items, group.count, jobs[i]);
+                jobs[i] = i == first ? jobs[i] : NULL;
+            }
+        }
+
+        if (group.count > 0)
+            ask(&routes[first], group.items, group.count);
+    }
+}
+
+void follow_refresh(Job *const *jobs, size_t count, bool thorough)
+{
+    Job **open = mem_alloc((count + 1) * sizeof(Job *));
+    Route *routes = mem_alloc((count + 1) * sizeof *routes);
+    for (size_t i = 0; i < count; i++) {
+        jobs[i]->contact = CONTACT_NONE;
+        jobs[i]->trouble = NULL;
+    }
+
+    for (Way way = 0; way < WAY_COUNT; way++) {
+        for (size_t i = 0; i < count; i++) {
+            bool wanted =
+                jobs[i]->contact != CONTACT_ANSWERED && is_worth_asking(jobs[i], thorough);
+            open[i] = wanted && reach_route(jobs[i], way, &routes[i]) ? jobs[i] : NULL;
+        }
+        ask_groups(open, routes, count);
+    }
+
+    /* A site that is gone must not be tried for ever. */
+    for (size_t i = 0; i < count; i++) {
+        Job *job = jobs[i];
+        bool needs_no_answer = job->trouble ? ended_long_ago(job) : job->contact == CONTACT_NONE;
+        if (needs_no_answer && !job->final) {
+            job->final = true;
+            job->asked = clock_microseconds();
+            save(job);
+        }
+    }
+}
+
+void follow_refresh_by(const Route *route, Job *job)
+{
+    job->trouble = NULL;
+    ask(route, &job, 1);
 }
 
 Number follow_interval(const Job *job, int round)
@@ -123,22 +250,7 @@ Number follow_interval(const Job *job, int round)
 void follow_pause(const Job *job, int round)
 {
     Number milliseconds = follow_interval(job, round);
-    nanosleep(
-        &(struct timespec){(time_t)(milliseconds / 1000), (long)(milliseconds % 1000 * 1000000)},
-        NULL);
-}
-
-const char *follow_log_path(const Job *job, const Member *member, const char *pattern)
-{
-    const char *array_id = job->id ? text_copy(job->id, strcspn(job->id, "+")) : NULL;
-    LogSpelling spelling = {.literal = text_verbatim,
-                            .name = job->name,
-                            .user = job->user,
-                            .array_id = array_id,
-                            .pads = true,
-                            .job_id = job->indices ? member->id : job->id,
-                            .index = is_set(member->index) ? text_format("%lld", member->index)
-                                                           : "4294967294"};
-    const char *name = logname_spell(pattern, &spelling);
-    return name ? path_join(job->folder, name) : NULL;
+    if (milliseconds > LONGEST_IDLE_SESSION_MS)
+        far_close();
+    clock_pause(milliseconds);
 }

@@ -3,13 +3,11 @@
 
 #include "store/store.h"
 
-/* Asks each scheduler once. A site that fails adds to `failures`, and its jobs stay as they were.
- * `thorough` also asks after jobs whose end is unknown. */
-void follow_refresh(Job *const *jobs, size_t count, bool thorough, Strings *failures);
-/* The one job that `name` means. */
-bool follow_find(const char *name, Job **job, Error *error);
+/* Asks each scheduler once, and sets each job's `contact`. A job whose scheduler does not answer
+ * stays as it was. `thorough` also asks after final jobs whose end is unknown. */
+void follow_refresh(Job *const *jobs, size_t count, bool thorough);
+/* As that, for one job and by one route alone. */
+void follow_refresh_by(const Route *route, Job *job);
 /* Milliseconds until the next query, more as `round` grows. */
 Number follow_interval(const Job *job, int round);
 void follow_pause(const Job *job, int round);
-/* The file that `pattern` names for the member; NULL if that cannot be known. */
-const char *follow_log_path(const Job *job, const Member *member, const char *pattern);

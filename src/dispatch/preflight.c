@@ -1,8 +1,8 @@
 #include "dispatch/preflight.h"
 
-#include "job/logname.h"
 #include "sched/header.h"
 #include "shell/scan.h"
+#include "transport/files.h"
 #include "util/file.h"
 #include "util/mem.h"
 #include "util/shell.h"
@@ -44,7 +44,7 @@ static bool check_interpreter(const Route *route, const char *folder, const char
         return FAIL(error, STATUS_USAGE,
                     "%s has Windows line ends, so it cannot run; 'hpcgen check --fix' mends that",
                     name);
-    return route_inspect(route, path_join(folder, interpreter.items[0]), false, &facts, error) &&
+    return files_inspect(route, path_join(folder, interpreter.items[0]), false, &facts, error) &&
            (facts.executable ||
             FAIL(error, STATUS_USAGE, "%s needs the interpreter %s, which is not there", name,
                  text_visible(interpreter.items[0])));
@@ -72,7 +72,7 @@ static bool check_image(const Plan *plan, const Route *route, const char *folder
     const char *image = plan->request.container;
     FileFacts facts;
     return strstr(image, "://") ||
-           (route_inspect(route, path_join(folder, image), false, &facts, error) &&
+           (files_inspect(route, path_join(folder, image), false, &facts, error) &&
             (facts.exists ||
              FAIL(error, STATUS_USAGE, "there is no image %s", shell_quote(image))));
 }
@@ -83,7 +83,7 @@ static bool refuse_missing(const Plan *plan, const Route *route, const char *fol
     FileFacts facts = {0};
     const char *where = route->ssh ? text_format(" on %s", route->ssh) : "";
     if (!strchr(program, '/') &&
-        !route_inspect(route, path_join(folder, program), false, &facts, error))
+        !files_inspect(route, path_join(folder, program), false, &facts, error))
         return false;
     if (facts.exists)
         return FAIL(error, STATUS_USAGE,
@@ -115,7 +115,7 @@ bool preflight_program(const Plan *plan, const Route *route, const char *folder,
 {
     const Request *request = &plan->request;
     FileFacts facts;
-    if (request->chdir && !route_inspect(route, folder, false, &facts, error))
+    if (request->chdir && !files_inspect(route, folder, false, &facts, error))
         return false;
     if (request->chdir && !facts.is_folder)
         return FAIL(error, STATUS_USAGE, "--chdir: there is no folder %s", shell_quote(folder));
@@ -130,7 +130,7 @@ bool preflight_program(const Plan *plan, const Route *route, const char *folder,
     bool python = plan->launcher == LAUNCHER_TORCHRUN && text_ends_with(program, ".py");
     if (!python && is_found_later(plan, program))
         return true;
-    if (!route_inspect(route, strchr(program, '/') || python ? path_join(folder, program) : program,
+    if (!files_inspect(route, strchr(program, '/') || python ? path_join(folder, program) : program,
                        true, &facts, error))
         return false;
     if (!facts.exists)
@@ -138,6 +138,12 @@ bool preflight_program(const Plan *plan, const Route *route, const char *folder,
     if (facts.is_folder)
         return FAIL(error, STATUS_USAGE, "%s is a folder, not a program", name);
     const char *text = buffer_text(&facts.start);
+    const char *foreign = header_foreign_scheduler(text);
+    if (foreign && plan->site->scheduler != SCHEDULER_LOCAL && !is_set(request->launcher))
+        return FAIL(error, STATUS_REFUSED,
+                    "%s is a script for %s, so its request would be lost\n  remove its directives, "
+                    "and give the request as options",
+                    name, foreign);
     if (route->ssh && is_set(header_scheduler(text)))
         return FAIL(error, STATUS_USAGE,
                     "%s on %s is a job script; give a copy on this machine, so that its directives "
@@ -150,62 +156,4 @@ bool preflight_program(const Plan *plan, const Route *route, const char *folder,
     return python || (check_interpreter(route, folder, name, text, error) &&
                       check_machine(plan, name, &facts.start, error) &&
                       preflight_own_launcher(plan, text, error));
-}
-
-static void add_folders(const Plan *plan, const char *pattern, const char *folder, const char *user,
-                        Strings *folders)
-{
-    size_t members = logname_has(path_folder(pattern), "a") ? plan->members.count : 1;
-    for (size_t i = 0; i < members; i++) {
-        LogSpelling spelling = {
-            .literal = text_verbatim,
-            .name = plan->name,
-            .user = user,
-            .job_id = "0",
-            .array_id = "0",
-            .host = "host",
-            .pads = true,
-            .index = plan->members.count ? text_format("%lld", plan->members.indices[i]) : "0"};
-        /* A slash in the job's name makes a folder too. */
-        const char *name = logname_spell(pattern, &spelling);
-        name = name ? path_folder(name) : logname_spell(path_folder(pattern), &spelling);
-        if (name)
-            strings_add(folders, text_equal(name, ".") ? folder : path_join(folder, name));
-    }
-}
-
-static bool check_writable(const Plan *plan, const Route *route, const char *pattern,
-                           const char *folder, const char *log_folder, Error *error)
-{
-    FileFacts facts = {0};
-    const char *fixed_name =
-        logname_spell(pattern, &(LogSpelling){.literal = text_verbatim, .name = plan->name});
-    if (fixed_name && !route_inspect(route, path_join(folder, fixed_name), false, &facts, error))
-        return false;
-    if (facts.exists)
-        return (facts.writable && !facts.is_folder) ||
-               FAIL(error, STATUS_USAGE, "the log %s %s", shell_quote(fixed_name),
-                    facts.is_folder ? "is a folder" : "cannot be written");
-    return route_inspect(route, log_folder, false, &facts, error) &&
-           (facts.writable ||
-            FAIL(error, STATUS_USAGE,
-                 "the job could not write its log in %s; --output names another place",
-                 shell_quote(log_folder)));
-}
-
-bool preflight_logs(const Plan *plan, const Route *route, const char *folder, const char *user,
-                    Error *error)
-{
-    const char *patterns[] = {plan->output, plan->error, plan->case_output, plan->case_error};
-    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
-        Strings folders = {0};
-        if (patterns[i])
-            add_folders(plan, patterns[i], folder, user, &folders);
-        if (folders.count == 0)
-            continue;
-        if ((folders.items[0] != folder && !route_make_folders(route, &folders, error)) ||
-            !check_writable(plan, route, patterns[i], folder, folders.items[0], error))
-            return false;
-    }
-    return true;
 }

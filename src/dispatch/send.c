@@ -1,17 +1,27 @@
 #include "dispatch/send.h"
 
-#include "dispatch/depend.h"
+#include "dispatch/cancel.h"
 #include "dispatch/follow.h"
 #include "dispatch/preflight.h"
 #include "sched/driver.h"
-#include "transport/ssh.h"
+#include "store/folder.h"
+#include "store/last.h"
+#include "transport/copy.h"
+#include "transport/foreground.h"
+#include "util/clock.h"
+#include "util/duration.h"
 #include "util/file.h"
 #include "util/mem.h"
 #include "util/shell.h"
 
+#include <signal.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
+
+enum {
+    /* As timeout(1) has it. */
+    TIMED_OUT = 124
+};
 
 bool send_check_command(const Plan *plan, const Route *route, const char *command, Error *error)
 {
@@ -29,34 +39,21 @@ bool send_check_command(const Plan *plan, const Route *route, const char *comman
         site->login_hosts.count ? text_format("USER@%s", site->login_hosts.items[0]) : "USER@HOST");
 }
 
-static bool copy_files(const Sending *sending, Job *job, Strings *notes, Error *error)
-{
-    for (size_t i = 0; i < sending->copies.count; i++) {
-        const char *path = sending->copies.items[i];
-        if (access(path, R_OK) != 0)
-            return FAIL(error, STATUS_USAGE, "--copy: cannot read %s", shell_quote(path));
-        for (size_t j = 0; j < i; j++)
-            if (!text_equal(path, sending->copies.items[j]) &&
-                text_equal(ssh_copied_name(path), ssh_copied_name(sending->copies.items[j])))
-                return FAIL(error, STATUS_USAGE, "--copy: %s and %s would arrive under one name",
-                            shell_quote(sending->copies.items[j]), shell_quote(path));
-    }
-    job->route.folder = path_join(job->route.folder, text_format("hpcgen-jobs/%s", job->tag));
-    if (!ssh_copy(job->route.ssh, &sending->copies, job->route.folder, error))
-        return false;
-    strings_format(notes, "the files are in %s:%s, where the job runs", job->route.ssh,
-                   job->route.folder);
-    return true;
-}
-
 static bool prepare(const Sending *sending, Job *job, Strings *notes, Error *error)
 {
     const Plan *plan = sending->plan;
-    const Route *route = &job->route;
-    if ((sending->copies.count > 0 && !copy_files(sending, job, notes, error)) ||
-        !route_whereabouts(route, &job->folder, &job->user, error))
+    Route *route = &job->route;
+    if (sending->copies.count > 0) {
+        route->folder = path_join(route->folder, text_format("hpcgen-jobs/%s", job->tag));
+        if (!copy_send(route->ssh, &sending->copies, route->folder, error))
+            return false;
+    }
+
+    if (!route_whereabouts(route, &job->folder, &job->user, error))
         return false;
-    job->folder = plan->request.chdir ? plan->request.chdir : job->folder;
+    if (plan->request.chdir)
+        job->folder = plan->request.chdir;
+
     if (!route_sees_files(route)) {
         strings_add(notes, "over REST, hpcgen cannot check the program or make the log's folder");
         return plan->request.chdir ||
@@ -64,67 +61,143 @@ static bool prepare(const Sending *sending, Job *job, Strings *notes, Error *err
                     "--rest needs --chdir with the job's folder on the cluster");
     }
     return preflight_program(plan, route, job->folder, error) &&
-           preflight_logs(plan, route, job->folder, job->user, error);
+           preflight_logs(plan, route, job->folder, job->user, &sending->inputs, error);
 }
 
 static Job describe(const Sending *sending)
 {
     const Plan *plan = sending->plan;
     const char *members = plan->members.count ? range_text(&plan->members) : NULL;
-    return (Job){.tag = store_new_tag(),
-                 .site = plan->site->name,
-                 .target = site_target_name(plan->site, plan->partition),
-                 .name = plan->name,
-                 .scheduler = plan->site->scheduler,
-                 .poll_seconds = plan->site->poll_seconds,
-                 .route = sending->route,
-                 .output = plan->output,
-                 .error = plan->error,
-                 .indices = plan->packed ? NULL : members,
-                 .chain = is_set(plan->request.repeat),
-                 .cases = plan->packed ? members : NULL,
-                 .case_output = plan->case_output};
+    Job job = {.tag = store_new_tag(),
+               .site = plan->site->name,
+               .target = site_target_name(plan->site, plan->partition),
+               .name = plan->name,
+               .scheduler = plan->site->scheduler,
+               .poll_seconds = plan->site->poll_seconds,
+               .route = sending->route,
+               .output = plan->output,
+               .error = plan->error,
+               .indices = plan->packed ? NULL : members,
+               .chain = is_set(plan->request.repeat),
+               .last_link_decides = is_set(plan->request.repeat),
+               .cases = plan->packed ? members : NULL,
+               .case_output = plan->case_output,
+               .case_error = plan->case_error,
+               .case_results = plan->case_results,
+               .sent = UNSET,
+               .asked = UNSET};
+
+    const Strings *directives = &plan->partition->directives;
+    for (size_t i = 0; i < directives->count; i++)
+        if (text_starts_with(directives->items[i], "--clusters="))
+            job.route.federated = strchr(directives->items[i], '=') + 1;
+    return job;
 }
 
-static bool report_partial(Job *job, Error *error)
+static bool is_sent_one_by_one(const Job *job)
+{
+    return job->indices && job->scheduler == SCHEDULER_FLUX;
+}
+
+static volatile sig_atomic_t interrupted;
+
+static void on_interrupt(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+/* The first signal only stops the sending, so that the user can be told what exists. */
+static void catch_interrupts(bool wanted)
+{
+    struct sigaction action = {.sa_handler = wanted ? on_interrupt : SIG_DFL,
+                               .sa_flags = SA_RESTART | SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+/* Writes a copy, so that the memory which merging takes can be freed. */
+static void record_progress(const Job *job)
+{
+    void *mark = mem_mark();
+    size_t size = job->member_count * sizeof *job->members;
+    Job copy = *job;
+    Error ignored;
+    copy.members = memcpy(mem_alloc(size), job->members, size);
+    store_update(&copy, &ignored);
+    mem_free_since(mark);
+}
+
+/* Other processes learn from the record which members exist, and that more are coming. */
+static bool after_member(Job *job, Error *error)
+{
+    enum {
+        LEAST_GAP_MICROSECONDS = 500000,
+        GAP_PER_WRITING_TIME = 10
+    };
+    static Number next_write;
+    Number now = clock_microseconds();
+    job->sent = now / 1000000;
+    if (now >= next_write) {
+        record_progress(job);
+        Number taken = clock_microseconds() - now;
+        next_write = now + number_max(LEAST_GAP_MICROSECONDS, GAP_PER_WRITING_TIME * taken);
+    }
+
+    if (interrupted)
+        return FAIL(error, STATUS_INTERRUPTED, "the submission was interrupted");
+    return !store_cancel_is_asked(job) || FAIL(error, STATUS_INTERRUPTED, "the job was cancelled");
+}
+
+/* `in_doubt`: the member after those that exist was on its way when the reply was lost. */
+static bool report_partial(Job *job, bool in_doubt, Error *error)
 {
     Range made = {.indices = NULL, .throttle = UNSET};
     for (size_t i = 0; i < job->member_count && job->members[i].id; i++)
         APPEND(made.indices, made.count, job->members[i].index);
     if (made.count == job->member_count)
         return true;
-    for (size_t i = made.count + (error->status == STATUS_REPLY_LOST); i < job->member_count; i++)
+
+    for (size_t i = made.count + in_doubt; i < job->member_count; i++)
         job->members[i].state = STATE_NOT_MADE;
     Error ignored;
     store_update(job, &ignored);
-    return FAIL(
-        error, error->status,
-        "%s\n  submission stopped halfway: the members %s exist%s; 'hpcgen cancel %s' removes them",
-        error->message, range_text(&made),
-        error->status == STATUS_REPLY_LOST
-            ? text_format(", and %lld may", job->members[made.count].index)
-            : "",
-        job->id);
+
+    const char *doubt =
+        in_doubt ? text_format(", and %lld may", job->members[made.count].index) : "";
+    return FAIL(error, error->status,
+                "%s\n  submission stopped halfway: the members %s exist%s; 'hpcgen cancel %s' "
+                "removes them",
+                error->message, range_text(&made), doubt, job->id);
 }
 
 /* Never a second attempt: only a search for the first. */
 static bool recover(Job *job, Strings *notes, Error *error)
 {
-    Strings failures = {0};
-    if (error->status == STATUS_REPLY_LOST)
-        follow_refresh(&job, 1, true, &failures);
-    if (job->id && job->indices && job->scheduler == SCHEDULER_FLUX)
-        return report_partial(job, error);
+    bool reply_lost = error->status == STATUS_REPLY_LOST;
+    size_t unsent = 0;
+    while (unsent < job->member_count && job->members[unsent].id)
+        unsent++;
+    if (reply_lost)
+        follow_refresh_by(&job->route, job);
+
+    if (job->id && is_sent_one_by_one(job)) {
+        if (interrupted)
+            error_set(error, STATUS_INTERRUPTED, "the submission was interrupted");
+        return report_partial(job, reply_lost && !job->members[unsent].id, error);
+    }
     if (job->id) {
         strings_add(notes, "the scheduler's reply was lost, but the job was found by its tag");
         return true;
     }
-    if (error->status == STATUS_REPLY_LOST)
+    if (reply_lost)
         return FAIL(error, STATUS_REPLY_LOST,
                     "%s\n  it is not known whether the job was made; do not submit it again until "
                     "'hpcgen status %s' has settled that",
                     error->message, job->tag);
+
     store_remove(job);
+    last_note_refusal(job->tag);
     if (error->status == STATUS_REFUSED && !job->route.rest)
         return FAIL(error, STATUS_REFUSED,
                     "%s\n  if the profile is out of date, 'hpcgen profile diff %s' shows where",
@@ -132,45 +205,91 @@ static bool recover(Job *job, Strings *notes, Error *error)
     return false;
 }
 
-bool send_job(const Sending *sending, Job *job, Strings *notes, Error *error)
+static bool take_back(Job *job, Error *error)
 {
-    const Plan *plan = sending->plan;
-    *job = describe(sending);
-    for (size_t i = 0; i < plan->partition->directives.count; i++)
-        if (text_starts_with(plan->partition->directives.items[i], "--clusters="))
-            job->route.federated = strchr(plan->partition->directives.items[i], '=') + 1;
-    if (!send_check_command(plan, &job->route, job->scheduler == SCHEDULER_FLUX ? "flux" : "sbatch",
-                            error) ||
-        !job_make_members(job, error) || !depend_check(plan, &job->route, error) ||
-        !prepare(sending, job, notes, error))
+    const Cancellation *result = cancel_jobs(&job, 1);
+    if (result->error.message) {
+        *error = result->error;
         return false;
+    }
+    return FAIL(error, STATUS_REFUSED, "the job %s was cancelled while it was being submitted",
+                job->id);
+}
+
+static bool submit(const Sending *sending, Job *job, Strings *notes, Error *error)
+{
     job->submitted = time(NULL);
     if (!store_add(job, sending->script, error))
         return false;
-    if (!driver_of(job->scheduler, &job->route)->submit(plan, sending->script, job, notes, error) &&
-        !recover(job, notes, error))
-        return false;
-    if (!store_update(job, error))
+    last_note_job(job->tag);
+
+    Submission submission = {.plan = sending->plan,
+                             .script = sending->script,
+                             .script_path = store_script_path(job),
+                             .member_sent = after_member};
+    if (is_sent_one_by_one(job))
+        catch_interrupts(true);
+    bool sent = driver_of(job->scheduler, &job->route)->submit(&submission, job, notes, error) ||
+                recover(job, notes, error);
+    if (is_sent_one_by_one(job))
+        catch_interrupts(false);
+
+    Error unsaved;
+    if (!store_update(job, &unsaved))
         strings_format(notes, "%s; 'hpcgen status' will still find the job by its tag",
-                       error->message);
-    return true;
+                       unsaved.message);
+    return job->id && store_cancel_is_asked(job) ? take_back(job, error) : sent;
 }
 
-bool send_to_this_machine(const Plan *plan, const char *script, int *status, Error *error)
+bool send_job(const Sending *sending, Job *job, Strings *notes, Error *error)
 {
-    const char *folder, *user;
-    Command command = {.argv = {0}, .input = script};
-    if (!route_whereabouts(&(Route){0}, &folder, &user, error))
+    const Plan *plan = sending->plan;
+    bool copies = sending->copies.count > 0;
+    *job = describe(sending);
+    const Route *route = &job->route;
+
+    if (!folder_check(error) ||
+        !send_check_command(plan, route, driver_of(job->scheduler, route)->command, error) ||
+        !copy_check(&sending->copies, error) || !job_make_members(job, error) ||
+        !depend_check(plan, route, &sending->awaited, error))
         return false;
-    folder = plan->request.chdir ? plan->request.chdir : folder;
-    if (!preflight_program(plan, &(Route){0}, folder, error) ||
-        !preflight_logs(plan, &(Route){0}, folder, user, error))
+
+    bool sent = prepare(sending, job, notes, error) && (!copies || copy_keep(route->ssh, error)) &&
+                submit(sending, job, notes, error);
+
+    Error ignored;
+    bool may_exist = sent || job->id || error->status == STATUS_REPLY_LOST;
+    if (copies && may_exist)
+        strings_format(notes, "the files are in %s:%s, where the job runs", route->ssh,
+                       route->folder);
+    else if (copies && (job->folder || error->status != STATUS_SCHEDULER))
+        copy_remove(route->ssh, route->folder, &ignored);
+    return sent;
+}
+
+bool send_to_this_machine(const Sending *sending, int *status, Error *error)
+{
+    const Plan *plan = sending->plan;
+    const Route here = {0};
+    const char *folder;
+    const char *user;
+    if (!route_whereabouts(&here, &folder, &user, error))
         return false;
-    if (plan->time > 0)
-        command.argv =
-            STRINGS("timeout", "--verbose", "--kill-after=30", text_format("%lldm", plan->time));
-    Strings interpreter = shell_interpreter(script);
-    strings_extend(&command.argv, &interpreter);
-    strings_add(&command.argv, PROCESS_INPUT_PATH);
-    return process_attach(&command, status, error);
+    if (plan->request.chdir)
+        folder = plan->request.chdir;
+    if (!preflight_program(plan, &here, folder, error) ||
+        !preflight_logs(plan, &here, folder, user, &sending->inputs, error))
+        return false;
+
+    Command command = {.argv = shell_interpreter(sending->script), .input = sending->script};
+    Ending ending;
+    strings_add(&command.argv, FOREGROUND_INPUT_PATH);
+    if (!foreground_run(&command, plan->time * 60, &ending, error))
+        return false;
+
+    *status = ending.timed_out ? TIMED_OUT : ending.status;
+    if (ending.timed_out)
+        fprintf(stderr, "hpcgen: the job reached its time limit of %s\n",
+                duration_text(plan->time));
+    return true;
 }

@@ -1,8 +1,7 @@
 /* Submits a job at most once, and leaves a record of it whatever happens. */
 #pragma once
 
-#include "job/plan.h"
-#include "store/job.h"
+#include "dispatch/depend.h"
 
 typedef struct {
     const Plan *plan;
@@ -10,10 +9,13 @@ typedef struct {
     Route route;
     /* Paths to send to a folder of the job's own first. */
     Strings copies;
+    AwaitedJobs awaited;
+    /* Files that the request was read from, which no log may replace. */
+    Strings inputs;
 } Sending;
 
 bool send_job(const Sending *sending, Job *job, Strings *notes, Error *error);
 /* Runs the script on this machine, in the foreground. */
-bool send_to_this_machine(const Plan *plan, const char *script, int *status, Error *error);
+bool send_to_this_machine(const Sending *sending, int *status, Error *error);
 /* Fails, with advice, if this machine lacks the command that reaches the site's scheduler. */
 bool send_check_command(const Plan *plan, const Route *route, const char *command, Error *error);

@@ -2,6 +2,7 @@
 #include "job/steps.h"
 
 #include "util/file.h"
+#include "util/mem.h"
 
 #include <string.h>
 
@@ -41,6 +42,46 @@ static void settle_launcher(Plan *plan)
         plan->launcher = native;
 }
 
+/* `${index}` is a variable of the user's own. */
+static bool code_has_index(const char *code)
+{
+    return strstr(text_replace(code, "${index}", ""), "{index}") != NULL;
+}
+
+/* {index} is filled in only in arguments, logs and --env. Left as it is anywhere else, it would
+ * give every member the same file. */
+static void check_index(Plan *plan)
+{
+    const Request *request = &plan->request;
+    if (plan->members.count == 0) {
+        bool in_arguments =
+            !request->batch && strstr(strings_join(&request->command, " "), "{index}");
+        if (in_arguments || strstr(strings_join(&request->env, " "), "{index}"))
+            strings_add(&plan->notes, "{index} stays as it is, since the job is not an array");
+        return;
+    }
+
+    const char *spelling = "shell code has the index as $HPCGEN_ARRAY_INDEX, and not as {index}; "
+                           "--force keeps the text as it is";
+    if (request->run && code_has_index(request->run) && !request->force)
+        refuse(plan, PROBLEM_USAGE, OPTION(run),
+               strstr(request->run, "${index}")
+                   ? NULL
+                   : text_replace(request->run, "{index}", "${HPCGEN_ARRAY_INDEX}"),
+               "%s", spelling);
+    if (code_has_index(strings_join(&request->setup, "\n")) && !request->force)
+        refuse(plan, PROBLEM_USAGE, OPTION(setup), NULL, "%s",
+               plan->packed ? "it runs once for all packed cases, so it has no index" : spelling);
+
+    const Option *shared[] = {OPTION(job_name), OPTION(chdir), OPTION(container)};
+    for (size_t i = 0; i < COUNT_OF(shared); i++) {
+        Strings texts = request_texts(request, shared[i]);
+        if (strstr(strings_join(&texts, " "), "{index}"))
+            refuse(plan, PROBLEM_USAGE, shared[i], NULL,
+                   "all members share it; {index} works in arguments, logs and --env");
+    }
+}
+
 void settle_body(Plan *plan)
 {
     const Request *request = &plan->request;
@@ -58,10 +99,7 @@ void settle_body(Plan *plan)
     if (plan->packed && (request->payload || request->batch))
         refuse(plan, PROBLEM_USAGE, FIRST_GIVEN(plan, OPTION(pack), OPTION(array)), NULL,
                "a packed array takes a PROGRAM or --run");
-    for (size_t i = 0; plan->members.count == 0 && !request->batch && i < request->command.count;
-         i++)
-        if (strstr(request->command.items[i], "{index}"))
-            strings_add(&plan->notes, "{index} stays as it is, since the job is not an array");
+    check_index(plan);
 }
 
 static void check_payload(Plan *plan, const Payload *payload)
@@ -111,13 +149,16 @@ void check_launch(Plan *plan)
     bool through_srun = request->run && plan->launcher == LAUNCHER_SRUN &&
                         text_mentions(request->run, "hpcgen_run");
     if (plan->flow.signal && !text_starts_with(plan->flow.signal, "USR") &&
+        plan->launcher != LAUNCHER_TORCHRUN &&
         (through_mpirun || through_srun || (flux && plan->tasks > 1)))
         refuse(plan, PROBLEM_IMPOSSIBLE, OPTION(signal),
                text_format("USR1@%lld", plan->flow.signal_seconds),
                "the launcher passes on only USR1 and USR2");
-    if (plan->flow.signal && plan->launcher == LAUNCHER_TORCHRUN)
-        refuse(plan, PROBLEM_IMPOSSIBLE, OPTION(signal), NULL,
-               "torchrun ends its processes when it gets a signal");
+    if (plan->flow.signal && !text_starts_with(plan->flow.signal, "USR") &&
+        plan->launcher == LAUNCHER_TORCHRUN)
+        refuse(plan, PROBLEM_IMPOSSIBLE, OPTION(signal),
+               text_format("USR1@%lld", plan->flow.signal_seconds),
+               "torchrun ends its processes on any signal but USR1 and USR2");
     if (plan->site->environment == ENVIRONMENT_CLEAN && request->module.count == 0 &&
         !request->payload && !request->batch)
         strings_add(&plan->notes, "the site starts jobs in a clean environment, without your "

@@ -136,11 +136,17 @@ bool flow_parse_mail_type(const char *text, Flow *flow, Error *error)
         STRINGS("BEGIN", "END", "FAIL", "ALL", "NONE", "REQUEUE", "INVALID_DEPEND", "STAGE_OUT",
                 "TIME_LIMIT", "TIME_LIMIT_90", "TIME_LIMIT_80", "TIME_LIMIT_50", "ARRAY_TASKS");
     Strings events = strings_split(upper_case(text), ", ");
-    for (size_t i = 0; i < events.count; i++)
-        if (!strings_contain(&known, events.items[i]))
+    Strings wanted = {0};
+    for (size_t i = 0; i < events.count; i++) {
+        const char *event = events.items[i];
+        if (!strings_contain(&known, event))
             return FAIL(error, STATUS_USAGE,
-                        "'%s' is not an event such as BEGIN, END, FAIL or ALL%s", events.items[i],
-                        strings_suggest(&known, events.items[i]));
-    flow->mail_type = strings_join(&events, ",");
+                        "'%s' is not an event such as BEGIN, END, FAIL or ALL%s", event,
+                        strings_suggest(&known, event));
+        if (!text_equal(event, "NONE") && !strings_contain(&wanted, event))
+            strings_add(&wanted, event);
+    }
+
+    flow->mail_type = wanted.count ? strings_join(&wanted, ",") : "NONE";
     return events.count > 0 || FAIL(error, STATUS_USAGE, "name an event, such as END");
 }

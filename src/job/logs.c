@@ -55,6 +55,7 @@ void settle_logs(Plan *plan)
     if (plan->packed) {
         plan->case_output = plan->output ? plan->output : text_format("%s-%%j_%%a.out", stem);
         plan->case_error = plan->error;
+        plan->case_results = text_format("%s-%%j.cases.tsv", stem);
         plan->output = plan->error = NULL;
     }
     if (!plan->output && !local)

@@ -73,6 +73,8 @@ typedef struct {
     Number launcher;
     /* In sbatch's patterns; NULL for none. The `case_` pair is for --pack. */
     const char *output, *error, *case_output, *case_error;
+    /* For --pack, the file with each case's status and run time. */
+    const char *case_results;
     bool append;
 
     /* Empty for a single job. For --repeat it is 1-N, one at a time. */

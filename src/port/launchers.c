@@ -188,7 +188,8 @@ static bool mpirun_line(Work *work, const Step *step, const Sizes *sizes, const 
                           NULL,
                           sizes->tasks_per_node || (sizes->fills_job && plan_is_even(plan)),
                           cpus > 1,
-                          cpus > per_core && is_set(work->request.cpus_per_task)};
+                          cpus > per_core && is_set(work->request.cpus_per_task),
+                          TASKS_COUPLED};
     if (plan->partition->mpi_modules.count > 0)
         work_mark(work, step->span.start, "this site's MPI is 'module load %s'",
                   strings_join(&plan->partition->mpi_modules, " "));

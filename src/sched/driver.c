@@ -16,12 +16,14 @@ Command driver_command(Strings argv)
 {
     return (Command){
         .argv = argv,
-        .drop = STRINGS("SBATCH_*", "SRUN_*", "SALLOC_*", "SQUEUE_*", "SACCT_*", "SCANCEL_*",
-                        "SINFO_*", "SCONTROL_*", "SLURM_*", "SLURMD_*", "PMI_*", "PMIX_RANK",
-                        "PMIX_NAMESPACE", "PMIX_SERVER_*", "OMPI_COMM_WORLD_*", "FLUX_JOB_*",
-                        "FLUX_TASK_*", "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
-                        "HIP_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "HPCGEN_ARRAY_INDEX",
-                        "HPCGEN_PREVIOUS_JOB", "PAYLOAD_*", "BASH_FUNC_hpcgen_*"),
+        .drop =
+            STRINGS("SBATCH_*", "SRUN_*", "SALLOC_*", "SQUEUE_*", "SACCT_*", "SCANCEL_*", "SINFO_*",
+                    "SCONTROL_*", "SLURM_*", "SLURMD_*", "PMI_*", "PMIX_RANK", "PMIX_NAMESPACE",
+                    "PMIX_SERVER_*", "OMPI_COMM_WORLD_*", "FLUX_JOB_*", "FLUX_TASK_*",
+                    "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                    "GPU_DEVICE_ORDINAL", "HPCGEN_ARRAY_INDEX", "HPCGEN_PREVIOUS_JOB",
+                    "HPCGEN_CHAIN", "HPCGEN_FINISHED", "HPCGEN_SUPERVISED", "HPCGEN_SHELL_CODE",
+                    "PAYLOAD_*", "BASH_FUNC_hpcgen_*"),
         .keep = STRINGS("SLURM_CONF", "SLURM_CONF_SERVER", "SLURM_MPI_TYPE", "SLURM_ROOT",
                         "SLURM_HOME"),
     };
@@ -40,26 +42,41 @@ Strings driver_flux_command(const Route *route, Strings arguments)
     return words;
 }
 
+/* Inside a job the variable is the node's own, and does not hold on a login node. */
+const char *driver_setting(Number scheduler)
+{
+    bool flux = scheduler == SCHEDULER_FLUX;
+    bool inside_job =
+        flux ? driver_flux_words(&(Route){0}).count > 1 : getenv("SLURM_JOB_ID") != NULL;
+    const char *name = flux ? "FLUX_URI" : "SLURM_CONF";
+    return getenv(name) && !inside_job ? text_format("%s=%s", name, getenv(name)) : NULL;
+}
+
 bool driver_shell_command(const Plan *plan, const Route *route, const char *script,
                           Command *command, Error *error)
 {
-    Strings words, argv = {0};
+    Strings words;
     if (!syntax_of(plan->site->scheduler)->options(plan, FOR_SHELL, &words, error))
         return false;
+
+    *command = (Command){0};
     if (plan->site->scheduler == SCHEDULER_SLURM) {
-        argv = STRINGS("srun");
-        strings_add(&words, "--pty");
+        /* An interactive step holds no CPU or GPU, so the shell's own steps can have them all. */
+        Strings step = STRINGS("srun", "--interactive", "--preserve-env", "--export=ALL", "--pty");
+        strings_extend(&words, &step);
+        *command = driver_command(STRINGS("salloc"));
     } else if (plan->site->scheduler == SCHEDULER_FLUX) {
-        if (strstr(script, "{{") || !text_is_utf8(script))
+        if (!text_is_utf8(script))
             return FAIL(error, STATUS_REFUSED,
-                        "flux alloc cannot carry a set-up that holds '{{' or is not UTF-8");
-        argv = driver_flux_command(route, STRINGS("alloc"));
+                        "flux alloc cannot carry a set-up that is not UTF-8");
+        *command = driver_command(driver_flux_command(route, STRINGS("alloc")));
     }
-    Strings shell = STRINGS("bash", "-c", script);
-    strings_extend(&argv, &words);
-    strings_extend(&argv, &shell);
-    *command =
-        plan->site->scheduler == SCHEDULER_LOCAL ? (Command){.argv = argv} : driver_command(argv);
+
+    /* Every user of a machine can read a process's arguments, but not its variables. */
+    Strings shell = STRINGS("bash", "--norc", "-c", "eval \"$HPCGEN_SHELL_CODE\"");
+    strings_extend(&command->argv, &words);
+    strings_extend(&command->argv, &shell);
+    strings_format(&command->set, "HPCGEN_SHELL_CODE=%s", script);
     return true;
 }
 
@@ -76,6 +93,8 @@ const char *driver_complaint(const Reply *reply)
 bool driver_ask(const Route *route, Strings argv, Reply *reply, Error *error)
 {
     Command command = driver_command(argv);
+    /* Slurm would cut a long list of indices short, and give times in the site's own zone. */
+    command.set = STRINGS("SLURM_BITSTR_LEN=0", "SLURM_TIME_FORMAT=%s");
     *reply = (Reply){0};
     if (!route_run(route, &command, reply, error)) {
         error->status = STATUS_SCHEDULER;

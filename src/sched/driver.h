@@ -4,14 +4,38 @@
 #include "job/plan.h"
 #include "store/job.h"
 
+/* What a query learnt of the scheduler itself. */
 typedef struct {
-    /* Sets the job's id, and its members' where they have their own. The status of a failure
-     * says whether the job was refused, not made, or may have been made. */
-    bool (*submit)(const Plan *plan, const char *script, Job *job, Strings *notes, Error *error);
-    /* Marks the members that the scheduler lists, and finds jobs with no id by their tags.
-     * `complete`: it has a history, so a job that it does not list was never made. */
-    bool (*query)(const Route *route, Job *const *jobs, size_t count, bool *complete, Error *error);
-    bool (*cancel)(const Job *job, Error *error);
+    /* As in a job's record. It is asked for only when a job is missing, and else is NULL. */
+    const char *controller;
+    /* It keeps a history, so a job that it does not list was never made. */
+    bool has_history;
+    /* The query failed, in a way that is likely to pass. */
+    bool outage;
+} Answer;
+
+/* What a driver needs to submit a job. */
+typedef struct {
+    const Plan *plan;
+    const char *script;
+    /* A private file here that holds the script, and has the job's tag in its name. */
+    const char *script_path;
+    /* Where members are sent one by one, it is called after each. If it fails, no more are. */
+    bool (*member_sent)(Job *job, Error *error);
+} Submission;
+
+typedef struct {
+    /* The program that submits; NULL where none is needed. */
+    const char *command;
+    /* Sets the job's id and controller, and its members' ids where they have their own. The status
+     * of a failure says whether the job was refused, not made, or may have been made. */
+    bool (*submit)(const Submission *submission, Job *job, Strings *notes, Error *error);
+    /* Marks the members that the scheduler lists, and finds jobs with no id by their tags. */
+    bool (*query)(const Route *route, Job *const *jobs, size_t count, Answer *answer, Error *error);
+    /* Each job has a member that the latest query found queued. */
+    bool (*cancel)(const Route *route, Job *const *jobs, size_t count, Error *error);
+    /* Readies a chain's last link for a dependency on it; NULL where nothing is needed. */
+    void (*prepare_dependency)(const Route *route, const Job *chain);
 } Driver;
 
 extern const Driver slurm_driver, flux_driver, rest_driver;
@@ -23,6 +47,8 @@ Command driver_command(Strings argv);
 /* `flux`, aimed at the site and not at an allocation around this process. */
 Strings driver_flux_words(const Route *route);
 Strings driver_flux_command(const Route *route, Strings arguments);
+/* The variable by which this process's environment names its cluster, as NAME=VALUE; or NULL. */
+const char *driver_setting(Number scheduler);
 /* The command for an interactive allocation that runs `script`. */
 bool driver_shell_command(const Plan *plan, const Route *route, const char *script,
                           Command *command, Error *error);

@@ -1,9 +1,10 @@
 #include "sched/driver.h"
+#include "sched/flux_query.h"
 #include "sched/flux_state.h"
 #include "sched/syntax.h"
+#include "util/mem.h"
 
 #include <string.h>
-#include <time.h>
 
 static bool run(const Route *route, Strings words, const char *input, Reply *reply, Error *error)
 {
@@ -35,9 +36,8 @@ static bool send_one(const Route *route, Strings words, const char *input, const
     Strings lines = strings_split(buffer_text(&reply.out), "\r\n");
     if (lines.count == 0 || !(*id = flux_plain_id(lines.items[lines.count - 1])))
         return FAIL(error, STATUS_REPLY_LOST, "flux gave no job id:%s", driver_complaint(&reply));
-    const char *note = text_format("Flux says:%s", driver_complaint(&reply));
-    if (reply.err.length > 0 && !strings_contain(notes, note))
-        strings_add(notes, note);
+    if (reply.err.length > 0)
+        strings_format(notes, "Flux says:%s", driver_complaint(&reply));
     return true;
 }
 
@@ -66,8 +66,9 @@ static bool shape_member(const Plan *plan, const Job *job, size_t position, json
         const char *earlier = job->members[position - (size_t)throttle].id;
         json_array_append_new(waits, json_pack("{ss,ss}", "scheme", "afterany", "value", earlier));
         if (job->chain)
-            json_object_set_new(reach(system, "environment"), "HPCGEN_PREVIOUS_JOB",
-                                json_string(earlier));
+            json_object_update_new(reach(system, "environment"),
+                                   json_pack("{ss,ss}", "HPCGEN_PREVIOUS_JOB", earlier,
+                                             "HPCGEN_CHAIN", job->members[0].id));
     }
     json_object_set_new(system, "dependencies", waits);
     for (size_t i = 0; i < 2; i++) {
@@ -81,13 +82,35 @@ static bool shape_member(const Plan *plan, const Job *job, size_t position, json
     return true;
 }
 
+/* An array may be large, so only the id and a first note outlive each member's call. */
+static bool send_member(const Job *job, Member *member, const json_t *jobspec, Strings *notes,
+                        Error *error)
+{
+    void *mark = mem_mark();
+    Strings said = {0};
+    const char *id;
+    if (!send_one(&job->route, STRINGS("job", "submit"), json_dumps(jobspec, JSON_COMPACT), &id,
+                  &said, error))
+        return false;
+
+    bool is_news = said.count > 0 && !strings_contain(notes, said.items[0]);
+    const char *note = is_news ? mem_keep(text_format("%s", said.items[0])) : NULL;
+    member->id = mem_keep(text_format("%s", id));
+    mem_free_since(mark);
+
+    if (note)
+        strings_add(notes, note);
+    return true;
+}
+
 /* `flux batch` takes a tenth of a second to start, so it builds the job once, and the much
  * quicker `flux job submit` sends each member. */
-static bool submit_members(const Plan *plan, const char *script, const char *tag_option, Job *job,
+static bool submit_members(const Submission *submission, const char *tag_option, Job *job,
                            Strings *notes, Error *error)
 {
     Reply reply;
-    if (!run(&job->route, STRINGS("batch", "--dry-run", tag_option), script, &reply, error)) {
+    if (!run(&job->route, STRINGS("batch", "--dry-run", tag_option), submission->script, &reply,
+             error)) {
         error->status = error->status == STATUS_REPLY_LOST ? STATUS_SCHEDULER : error->status;
         return false;
     }
@@ -97,105 +120,53 @@ static bool submit_members(const Plan *plan, const char *script, const char *tag
     const json_t *dependencies =
         json_incref(json_object_get(reach(jobspec, "attributes system"), "dependencies"));
     for (size_t i = 0; i < job->member_count; i++) {
-        if (!shape_member(plan, job, i, jobspec, dependencies, error) ||
-            !send_one(&job->route, STRINGS("job", "submit"), json_dumps(jobspec, JSON_COMPACT),
-                      &job->members[i].id, notes, error))
+        if (!shape_member(submission->plan, job, i, jobspec, dependencies, error))
             return false;
+
+        if (!send_member(job, &job->members[i], jobspec, notes, error))
+            return false;
+
         flux_name_array(job);
+        if (!submission->member_sent(job, error))
+            return false;
     }
     return true;
 }
 
-static bool submit(const Plan *plan, const char *script, Job *job, Strings *notes, Error *error)
+/* The release that this request needs, and what for. */
+static const char *least_version(const Plan *plan, const char **purpose)
+{
+    const char *version = FLUX_LEAST_VERSION;
+    *purpose = "hpcgen";
+
+    for (size_t i = 0; i < plan->flow.dependency_count; i++) {
+        if (plan->flow.dependencies[i].kind == AFTER_START) {
+            *purpose = "--dependency after";
+            return "0.85";
+        }
+        if (plan->flow.dependencies[i].kind == AFTER_NAMESAKES) {
+            *purpose = "--dependency singleton";
+            version = "0.75";
+        }
+    }
+    return version;
+}
+
+static bool submit(const Submission *submission, Job *job, Strings *notes, Error *error)
 {
     const char *tag_option = text_format("--setattr=user.hpcgen.tag=\"%s\"", job->tag);
-    if (job->indices)
-        return submit_members(plan, script, tag_option, job, notes, error);
-    return send_one(&job->route, STRINGS("batch", tag_option), script, &job->id, notes, error);
+    job->controller = flux_controller(&job->route);
+
+    bool sent = job->indices ? submit_members(submission, tag_option, job, notes, error)
+                             : send_one(&job->route, STRINGS("batch", tag_option),
+                                        submission->script, &job->id, notes, error);
+    if (!sent && error->status == STATUS_REFUSED) {
+        const char *purpose;
+        const char *version = least_version(submission->plan, &purpose);
+        flux_explain_version(&job->route, version, purpose, error);
+    }
+    return sent;
 }
 
-/* `flux jobs` cannot show a tag, so each job of the right name is asked for its own. */
-static bool find_by_tag(const Route *route, Job *job, Error *error)
-{
-    enum {
-        CLOCK_SLACK = 3600
-    };
-    Reply list, reply;
-    const char *since =
-                   text_format("--since=-%llds", (Number)time(NULL) - job->submitted + CLOCK_SLACK),
-               *fields[2];
-    if (!driver_ask(route,
-                    driver_flux_command(route, STRINGS("jobs", "-a", "--count=0", since, "-no",
-                                                       "{id.f58plain}|{name}")),
-                    &list, error))
-        return false;
-    Strings candidates = {0};
-    for (const char *line = buffer_text(&list.out); line; line = text_next_line(line))
-        if (driver_split_row(line, fields, 2) && text_equal(fields[1], text_trim(job->name)))
-            strings_add(&candidates, fields[0]);
-    if (candidates.count == 0)
-        return true;
-    static const char print_each[] = "flux=$1; shift; for id; do printf '%s|' \"$id\"; "
-                                     "$flux job info \"$id\" jobspec | tr -d '\\n'; echo; done";
-    Strings words = STRINGS("sh", "-c", print_each, "sh");
-    Strings flux = driver_flux_words(route);
-    strings_add(&words, strings_join(&flux, " "));
-    strings_extend(&words, &candidates);
-    if (!driver_ask(route, words, &reply, error))
-        return false;
-    for (const char *line = buffer_text(&reply.out); line; line = text_next_line(line))
-        if (driver_split_row(line, fields, 2) && strstr(fields[1], job->tag))
-            flux_adopt(job, fields[0], fields[1]);
-    return true;
-}
-
-static Strings live_ids(Job *const *jobs, size_t count)
-{
-    Strings ids = {0};
-    for (size_t i = 0; i < count; i++)
-        for (const Member *member = jobs[i]->members;
-             member < jobs[i]->members + jobs[i]->member_count; member++)
-            if (member->state <= STATE_UNKNOWN && job_member_id(jobs[i], member))
-                strings_add(&ids, job_member_id(jobs[i], member));
-    return ids;
-}
-
-static bool lacks_an_id(const Job *job)
-{
-    for (size_t i = 0; i < job->member_count; i++)
-        if (!job_member_id(job, &job->members[i]) && job->members[i].state <= STATE_UNKNOWN)
-            return true;
-    return false;
-}
-
-static bool query(const Route *route, Job *const *jobs, size_t count, bool *complete, Error *error)
-{
-    *complete = true;
-    for (size_t i = 0; i < count; i++)
-        if (lacks_an_id(jobs[i]) && !find_by_tag(route, jobs[i], error))
-            return false;
-    Strings words = driver_flux_command(route, STRINGS("jobs", "-no", FLUX_ROW_FORMAT)),
-            ids = live_ids(jobs, count);
-    Reply reply;
-    strings_extend(&words, &ids);
-    if (ids.count == 0)
-        return true;
-    if (!driver_ask(route, words, &reply, error) && !strstr(buffer_text(&reply.err), "unknown"))
-        return false;
-    flux_apply_rows(buffer_text(&reply.out), jobs, count);
-    return true;
-}
-
-static bool cancel(const Job *job, Error *error)
-{
-    Strings words = driver_flux_command(&job->route, STRINGS("cancel")),
-            ids = live_ids((Job *const[]){(Job *)job}, 1);
-    Reply reply;
-    /* The last first, or cancelling one member would start the one that waits for it. */
-    for (size_t i = ids.count; i-- > 0;)
-        strings_add(&words, ids.items[i]);
-    return driver_ask(&job->route, words, &reply, error) ||
-           strstr(buffer_text(&reply.err), "inactive");
-}
-
-const Driver flux_driver = {submit, query, cancel};
+const Driver flux_driver = {
+    .command = "flux", .submit = submit, .query = flux_query, .cancel = flux_cancel};

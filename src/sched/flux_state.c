@@ -1,6 +1,7 @@
 #include "sched/flux_state.h"
 
 #include "sched/driver.h"
+#include "util/hostlist.h"
 #include "util/mem.h"
 
 #include <errno.h>
@@ -13,6 +14,7 @@ enum {
     RETURN_CODE,
     URGENCY,
     DEPENDENCIES,
+    HOSTS,
     EXCEPTION,
     NOTE,
     FIELDS
@@ -33,12 +35,25 @@ const char *flux_plain_id(const char *text)
     return text_format("f%s", id);
 }
 
+/* flux-accounting holds a job back by giving it dependencies of its own. */
+static const char *dependency_reason(const char *dependencies)
+{
+    if (strstr(dependencies, "begin"))
+        return "its start time has not come";
+    if (strstr(dependencies, "after") || strstr(dependencies, "singleton") || !*dependencies)
+        return "it waits for another job";
+    if (text_starts_with(dependencies, "max-"))
+        return text_format("a limit of your bank or its queue is reached (%s)",
+                           text_visible(dependencies));
+    return text_format("it waits for %s", text_visible(dependencies));
+}
+
 static const char *waiting_reason(const char *const *fields)
 {
-    if (strstr(fields[DEPENDENCIES], "begin"))
-        return "its start time has not come";
     if (text_equal(fields[STATUS], "DEPEND"))
-        return "it waits for another job";
+        return dependency_reason(fields[DEPENDENCIES]);
+    if (text_equal(fields[STATUS], "PRIORITY"))
+        return "it has no priority yet; the site may not know your bank";
     return text_equal(fields[URGENCY], "0") ? "it is held" : "it waits for free nodes";
 }
 
@@ -48,6 +63,10 @@ static const char *failure_reason(const char *const *fields)
         return "its dependency can never be met";
     if (text_equal(fields[EXCEPTION], "alloc"))
         return "the site can never provide what it asks for";
+    if (text_equal(fields[EXCEPTION], "node-failure"))
+        return "a node failed";
+    if (text_equal(fields[EXCEPTION], "preempt"))
+        return "a job of higher priority took its place";
     if (strstr(fields[NOTE], "out of memory") || text_equal(fields[EXCEPTION], "oom"))
         return "it ran out of memory";
     return *fields[NOTE] && text_is_utf8(fields[NOTE]) ? text_visible(fields[NOTE]) : NULL;
@@ -65,7 +84,9 @@ static void apply(const char *const *fields, Member *member)
                        .id = member->id,
                        .state = STATE_WAITING,
                        .status = UNSET,
-                       .listed = true};
+                       .host = hostlist_first(fields[HOSTS]),
+                       .listed = true,
+                       .queued = true};
     for (size_t i = 0; i < COUNT_OF(states); i++)
         if (text_equal(fields[STATUS], states[i].name))
             member->state = states[i].state;
@@ -75,8 +96,17 @@ static void apply(const char *const *fields, Member *member)
         member->reason = failure_reason(fields);
     else if (member->state == STATE_TIMED_OUT)
         member->reason = "it reached its time limit";
+
+    member->leaving = text_equal(fields[STATUS], "CLEANUP");
     if (!state_is_over(member->state))
         return;
+
+    /* Flux never runs a job again. */
+    member->queued = false;
+    member->interrupted =
+        member->state == STATE_FAILED &&
+        (text_equal(fields[EXCEPTION], "node-failure") || text_equal(fields[EXCEPTION], "preempt"));
+
     /* A negative code is a signal, and -128 a job that never ran. */
     long code = strtol(fields[RETURN_CODE], NULL, 10);
     member->status = code <= -128 || code > 255 ? 1 : code < 0 ? 128 - code : code;

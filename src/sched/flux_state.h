@@ -4,8 +4,8 @@
 #include "store/job.h"
 
 #define FLUX_ROW_FORMAT                                                                            \
-    "{id.f58plain}|{status}|{returncode}|{urgency}|{dependencies}|{exception.type}|{exception."    \
-    "note}"
+    "{id.f58plain}|{status}|{returncode}|{urgency}|{dependencies}|{nodelist}|{exception.type}|"    \
+    "{exception.note}"
 
 /* The ASCII spelling of an id in any of Flux's usual forms; NULL if it is not one. */
 const char *flux_plain_id(const char *text);

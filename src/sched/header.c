@@ -3,6 +3,7 @@
 #include "util/mem.h"
 #include "util/text.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -12,6 +13,12 @@ enum {
 Header header_read(Number scheduler, const char *script)
 {
     return scheduler == SCHEDULER_FLUX ? flux_read_header(script) : slurm_read_header(script);
+}
+
+/* Below it, directives may belong to a script that this one writes. */
+static bool starts_here_document(const char *line)
+{
+    return line[strspn(line, " \t")] != '#' && memmem(line, strcspn(line, "\n"), "<<", 2);
 }
 
 Number header_scheduler(const char *script)
@@ -25,11 +32,32 @@ Number header_scheduler(const char *script)
             return SCHEDULER_SLURM;
         if (sentinel && line[sentinel + strspn(line + sentinel, " \t")] == '-')
             return SCHEDULER_FLUX;
-        /* Further down, they may belong to a script that this one writes. */
-        if (*start != '#' && memmem(line, strcspn(line, "\n"), "<<", 2))
+        if (starts_here_document(line))
             break;
     }
     return UNSET;
+}
+
+const char *header_foreign_scheduler(const char *script)
+{
+    static const char *const prefixes[][2] = {
+        {"#PBS", "PBS"}, {"#BSUB", "LSF"}, {"#$", "Grid Engine"}};
+    if (text_starts_with(script, "\177ELF") || is_set(header_scheduler(script)))
+        return NULL;
+
+    for (const char *line = script; line; line = text_next_line(line)) {
+        for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+            if (!text_starts_with(line, prefixes[i][0]))
+                continue;
+            const char *option = line + strlen(prefixes[i][0]);
+            option += strspn(option, " \t");
+            if (option[0] == '-' && isalpha((unsigned char)option[1]))
+                return prefixes[i][1];
+        }
+        if (starts_here_document(line))
+            break;
+    }
+    return NULL;
 }
 
 bool header_is_full(const Header *header)

@@ -95,6 +95,8 @@ Header flux_read_header(const char *script);
 Header header_read(Number scheduler, const char *script);
 /* Whose directives the script has, or UNSET. With both, the one that comes first. */
 Number header_scheduler(const char *script);
+/* "PBS", "LSF" or "Grid Engine" for a script that has only such directives; else NULL. */
+const char *header_foreign_scheduler(const char *script);
 /* The length of the `#flux:` that starts the line, however it is written; else 0. */
 size_t flux_sentinel_length(const char *line);
 
@@ -132,6 +134,8 @@ typedef struct JobScript {
     /* Words for directives that the plan does not write. */
     Strings kept;
     unsigned keeps;
+    /* The signal that its own directive asks for and that would end it, or NULL. */
+    const char *untrapped_signal;
     /* hpcgen wrote it, so it has the site's set-up already. */
     bool generated;
 } JobScript;

@@ -72,7 +72,7 @@ Import import_header(Header *header, int component)
             continue;
         if (slurm)
             forget_earlier(&import, directive);
-        if (slurm && option)
+        if (slurm && option && option != OPTION(mail_type))
             request_clear(&import.request, option);
         if (directive->option->role == ROLE_RESHAPES)
             import.inexact |= KEEPS_SHAPE | KEEPS_MEMORY | KEEPS_GPUS;

@@ -1,7 +1,7 @@
 /* Slurm through slurmrestd. */
 #include "sched/driver.h"
 #include "sched/rest_job.h"
-#include "sched/slurm_state.h"
+#include "sched/rest_state.h"
 #include "transport/http.h"
 #include "util/mem.h"
 
@@ -9,7 +9,6 @@
 #include <string.h>
 
 enum {
-    LARGEST_REPLY = 64 << 20,
     REPLY_SECONDS = 60,
     UNAUTHORISED = 401,
     NOT_FOUND = 404
@@ -66,7 +65,7 @@ static bool call(const Route *route, const char *method, const char *path, const
 static bool find_version(const Route *route, int *version, Error *error)
 {
     static const int spoken[] = {44, 43, 42, 41, 40, 38};
-    static const char *known_url;
+    static char *known_url;
     static int known;
     for (size_t i = 0; !text_equal(known_url, route->rest); i++) {
         HttpReply reply;
@@ -79,28 +78,14 @@ static bool find_version(const Route *route, int *version, Error *error)
             error->status = error->status == STATUS_REPLY_LOST ? STATUS_SCHEDULER : error->status;
             return false;
         }
-        if (reply.code != NOT_FOUND)
-            known_url = route->rest, known = spoken[i];
+        if (reply.code != NOT_FOUND) {
+            mem_free(known_url);
+            known_url = mem_keep(text_format("%s", route->rest));
+            known = spoken[i];
+        }
     }
     *version = known;
     return true;
-}
-
-static const char *text_at(const json_t *object, const char *key)
-{
-    const json_t *value = json_object_get(object, key);
-    const char *text = json_string_value(json_is_array(value) ? json_array_get(value, 0) : value);
-    return text ? text : "";
-}
-
-/* A number, or since v0.0.39 often {"set": true, "number": N}. */
-static Number number_at(const json_t *object, const char *key)
-{
-    const json_t *value = json_object_get(object, key);
-    if (json_is_true(json_object_get(value, "set")))
-        value = json_object_get(value, "number");
-    return json_is_integer(value) && json_integer_value(value) >= 0 ? json_integer_value(value)
-                                                                    : UNSET;
 }
 
 static const char *messages(const json_t *reply, const char *key)
@@ -108,15 +93,15 @@ static const char *messages(const json_t *reply, const char *key)
     const json_t *list = json_object_get(reply, key);
     Buffer text = {0};
     for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *summary = text_at(json_array_get(list, i), "error"),
-                   *detail = text_at(json_array_get(list, i), "description");
+        const char *summary = rest_text(json_array_get(list, i), "error"),
+                   *detail = rest_text(json_array_get(list, i), "description");
         buffer_format(&text, "\n  %s%s%s", text_visible(summary), *summary && *detail ? ": " : "",
                       text_visible(detail));
     }
     return buffer_text(&text);
 }
 
-static bool submit(const Plan *plan, const char *script, Job *job, Strings *notes, Error *error)
+static bool submit(const Submission *submission, Job *job, Strings *notes, Error *error)
 {
     static const char *const lost[] = {"Socket timed out", "receive failure", NULL};
     static const char *const down[] = {"Unable to contact", "connect failure", "Zero Bytes",
@@ -125,14 +110,15 @@ static bool submit(const Plan *plan, const char *script, Job *job, Strings *note
     json_t *request;
     HttpReply reply;
     if (!find_version(&job->route, &version, error) ||
-        !rest_job_request(plan, job, script, version, &request, error) ||
+        !rest_job_request(submission->plan, job, submission->script, version, &request, error) ||
         !call(&job->route, "POST", text_format("/slurm/v0.0.%d/job/submit", version),
               json_dumps(request, JSON_COMPACT), &reply, error))
         return false;
     const json_t *answer = json_loads(reply.body.data, 0, NULL);
     const char *errors = messages(answer, "errors"), *warnings = messages(answer, "warnings");
-    if (number_at(answer, "job_id") > 0) {
-        job->id = text_format("%lld", number_at(answer, "job_id"));
+    if (rest_number(answer, "job_id") > 0) {
+        job->controller = job->route.rest;
+        job->id = text_format("%lld", rest_number(answer, "job_id"));
         if (*warnings || *errors)
             strings_format(notes, "slurmrestd took the job, but warns:%s%s", warnings, errors);
         return true;
@@ -149,59 +135,75 @@ static bool submit(const Plan *plan, const char *script, Job *job, Strings *note
     return FAIL(error, STATUS_REFUSED, "Slurm refused the job:%s%s", errors, warnings);
 }
 
-static void apply_listed(const json_t *listed, Job *const *jobs, size_t count)
+/* `service` is slurm or slurmdb. A job or a service that is not there gives no answer. */
+static bool ask(const Route *route, const char *method, const char *service, const char *path,
+                const json_t **answer, Error *error)
 {
-    const json_t *exit = json_object_get(listed, "exit_code");
-    Number array = number_at(listed, "array_job_id"), index = number_at(listed, "array_task_id");
-    const char *indices = *text_at(listed, "array_task_string")
-                              ? text_at(listed, "array_task_string")
-                              : text_format("%lld", index);
-    const char *own_id = text_format("%lld", number_at(listed, "job_id"));
-    SlurmRow row = {
-        array > 0 ? text_format("%lld_[%s]", array, indices) : own_id,
-        own_id,
-        text_at(listed, "job_state"),
-        json_is_integer(exit)
-            ? text_format("%lld", json_integer_value(exit))
-            : text_format("%lld:%lld", number_max(0, number_at(exit, "return_code")),
-                          number_max(0, number_at(json_object_get(exit, "signal"), "id"))),
-        text_at(listed, "state_reason"),
-        text_at(listed, "comment")};
-    slurm_apply_row(&row, jobs, count);
-}
-
-static bool ask(const Route *route, const char *method, const char *path, const json_t **answer,
-                Error *error)
-{
+    static const char *const absent[] = {"Invalid job id", "unknown job", "Nothing found",
+                                         "already completing", NULL};
     int version;
     HttpReply reply;
     if (!find_version(route, &version, error) ||
-        !call(route, method, text_format("/slurm/v0.0.%d/%s", version, path), NULL, &reply, error))
+        !call(route, method, text_format("/%s/v0.0.%d/%s", service, version, path), NULL, &reply,
+              error))
         return false;
+
     *answer = json_loads(reply.body.data, 0, NULL);
     const char *errors = messages(*answer, "errors");
-    bool forgotten = strstr(errors, "Invalid job id") || strstr(errors, "unknown job");
-    return forgotten || (*answer && !*errors) ||
+    bool no_accounts = text_equal(service, "slurmdb") && reply.code == NOT_FOUND;
+    if (no_accounts || driver_says_any(errors, absent)) {
+        *answer = NULL;
+        return true;
+    }
+
+    return (*answer && !*errors) ||
            FAIL(error, STATUS_SCHEDULER, "%s failed (HTTP %ld)%s", route->rest, reply.code, errors);
 }
 
-static bool query(const Route *route, Job *const *jobs, size_t count, bool *complete, Error *error)
+/* The service cannot list one user's jobs, and the whole queue may be huge. So each job is asked
+ * for by its id, and only a search for a tag fetches the queue. */
+static bool query_one(const Route *route, Job *job, Error *error)
 {
+    const char *path = job->id ? text_format("job/%s", job->id) : "jobs";
     const json_t *answer;
-    *complete = false;
-    if (!ask(route, "GET", count == 1 && jobs[0]->id ? text_format("job/%s", jobs[0]->id) : "jobs",
-             &answer, error))
+    if (!ask(route, "GET", "slurm", path, &answer, error))
         return false;
-    const json_t *list = json_object_get(answer, "jobs");
-    for (size_t i = 0; i < json_array_size(list); i++)
-        apply_listed(json_array_get(list, i), jobs, count);
+
+    SlurmRows rows = rest_queue_rows(answer);
+    slurm_apply_rows(&rows, &job, 1);
+    if (!job->id || !slurm_needs_accounts(job))
+        return true;
+
+    if (!ask(route, "GET", "slurmdb", text_format("job/%s", job->id), &answer, error))
+        return false;
+
+    rows = rest_account_rows(answer);
+    slurm_apply_rows(&rows, &job, 1);
+
+    /* The service does not tell MinJobAge, for which Slurm's manual gives this as the least. */
+    enum {
+        LEAST_MEMORY_SECONDS = 2
+    };
+    slurm_infer_cancelled(job, LEAST_MEMORY_SECONDS, answer != NULL);
     return true;
 }
 
-static bool cancel(const Job *job, Error *error)
+static bool query(const Route *route, Job *const *jobs, size_t count, Answer *answer, Error *error)
 {
-    const json_t *answer;
-    return ask(&job->route, "DELETE", text_format("job/%s", job->id), &answer, error);
+    answer->controller = route->rest;
+    for (size_t i = 0; i < count; i++)
+        if (!query_one(route, jobs[i], error))
+            return false;
+    return true;
 }
 
-const Driver rest_driver = {submit, query, cancel};
+static bool cancel(const Route *route, Job *const *jobs, size_t count, Error *error)
+{
+    const json_t *answer;
+    for (size_t i = 0; i < count; i++)
+        if (!ask(route, "DELETE", "slurm", text_format("job/%s", jobs[i]->id), &answer, error))
+            return false;
+    return true;
+}
+
+const Driver rest_driver = {.submit = submit, .query = query, .cancel = cancel};

@@ -97,8 +97,7 @@ static json_t *own_value(const Plan *plan, const char *option, const char *text,
     if (!flow->signal)
         return NULL;
     json_object_set_new(job, "kill_warning_delay", wrapped(flow->signal_seconds, false));
-    if (slurm_signals_shell(plan))
-        json_object_set_new(job, "kill_warning_flags", json_pack("[s]", "BATCH_JOB"));
+    json_object_set_new(job, "kill_warning_flags", json_pack("[s]", "BATCH_JOB"));
     return json_sprintf("SIG%s", flow->signal);
 }
 
@@ -124,13 +123,25 @@ static json_t *typed_value(Form form, const char *text)
     }
 }
 
-static json_t *old_value(const char *option, const char *text, Form form)
+/* v0.0.38 cannot signal the script alone. Where srun starts all of the work, the guards of its
+ * tasks can be told directly, with the signal that the script would send them. */
+static json_t *old_signal(const Plan *plan)
+{
+    const Request *request = &plan->request;
+    bool by_srun =
+        plan->tasks > 1 && (plan->packed || (plan->launcher == LAUNCHER_SRUN && !request->run));
+    if (!plan->flow.signal || !by_srun || request->script || is_set(request->repeat))
+        return NULL;
+    return json_sprintf("URG@%lld", plan->flow.signal_seconds);
+}
+
+static json_t *old_value(const Plan *plan, const char *option, const char *text, Form form)
 {
     if (form == AS_TRUE || text_equal(option, "kill-on-invalid-dep"))
         return json_boolean(!text_equal(text, "no"));
 
     if (text_equal(option, "signal") && strchr(text, ':'))
-        return NULL;
+        return old_signal(plan);
     return json_string(text_equal(option, "exclusive") && !*text ? "exclusive" : text);
 }
 
@@ -142,7 +153,7 @@ static bool add_option(const Plan *plan, const char *word, int version, json_t *
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         if (!text_equal(fields[i].option, option))
             continue;
-        json_t *value = version < 40               ? old_value(option, text, fields[i].form)
+        json_t *value = version < 40               ? old_value(plan, option, text, fields[i].form)
                         : fields[i].form == AS_OWN ? own_value(plan, option, text, job)
                                                    : typed_value(fields[i].form, text);
         if (json_object_set_new(job, version < 40 ? fields[i].old_key : fields[i].key, value) == 0)
@@ -172,7 +183,8 @@ bool rest_job_request(const Plan *plan, const Job *job, const char *script, int 
     if (!described || !text_is_utf8(script))
         return FAIL(error, STATUS_REFUSED,
                     "the REST API carries only UTF-8, which the script or its folder is not");
-    strings_format(&words, "--comment=%s", slurm_tagged_comment(&words, job->tag));
+    if (slurm_tag_comment(&words, job->tag))
+        strings_add(&words, slurm_tag_comment(&words, job->tag));
     for (size_t i = 0; i < words.count; i++)
         if (!add_option(plan, words.items[i], version, described, error))
             return false;

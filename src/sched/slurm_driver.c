@@ -1,7 +1,9 @@
 #include "sched/driver.h"
 #include "sched/slurm_state.h"
 #include "sched/syntax.h"
+#include "util/mem.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -45,107 +47,263 @@ static const char *read_id(const Reply *reply, Route *route)
     return NULL;
 }
 
-static bool submit(const Plan *plan, const char *script, Job *job, Strings *notes, Error *error)
+/* The value of a line of `scontrol show config`, or NULL. */
+static const char *config_value(const char *config, const char *key)
 {
-    Strings options;
-    Reply reply;
-    if (!slurm_syntax.options(plan, FOR_BATCH, &options, error))
-        return false;
-    Command command = driver_command(
-        STRINGS("sbatch", "--parsable",
-                text_format("--comment=%s", slurm_tagged_comment(&options, job->tag))));
-    command.input = script;
-    if (strpbrk(job->folder, "%\\") && !slurm_log_options(plan, job->folder, &command.argv, error))
-        return false;
-    /* It may be how the site starts jobs clean. */
-    if (plan->site->environment == ENVIRONMENT_CLEAN)
-        strings_add(&command.keep, "SBATCH_EXPORT");
-    Strings dropped = job->route.ssh ? (Strings){0} : process_dropped(&command);
+    for (const char *line = config; line; line = text_next_line(line)) {
+        if (!text_starts_with(line, key) || line[strlen(key)] != ' ')
+            continue;
+        const char *value = line + strcspn(line, "=\n");
+        return *value == '=' ? text_trim(text_copy(value + 1, strcspn(value + 1, "\n"))) : NULL;
+    }
+    return NULL;
+}
+
+/* Many clusters keep a name such as "cluster", so the controller's address is part of it. */
+static const char *controller_in(const char *config)
+{
+    const char *name = config_value(config, "ClusterName");
+    const char *host = config_value(config, "SlurmctldHost[0]");
+    const char *port = config_value(config, "SlurmctldPort");
+    if (!name || !host || !port)
+        return NULL;
+    return text_visible(text_format("%s at %.*s:%s", name, (int)strcspn(host, "("), host, port));
+}
+
+static Strings aimed(const Route *route, Strings words)
+{
+    if (route->federated)
+        strings_format(&words, "--clusters=%s", route->federated);
+    return words;
+}
+
+static Strings config_words(const Route *route)
+{
+    return aimed(route, STRINGS("scontrol", "show", "config"));
+}
+
+static void note_ignored_variables(const Command *command, Strings *notes)
+{
+    Strings dropped = process_dropped(command);
     for (size_t i = 0; i < dropped.count; i++)
         if (text_starts_with(dropped.items[i], "SBATCH_") ||
             text_mentions("SLURM_CLUSTERS SLURM_HINT", dropped.items[i]))
             strings_format(notes,
                            "%s is ignored, since it would change the request that was checked",
                            dropped.items[i]);
-    if (!route_run(&job->route, &command, &reply, error))
+}
+
+/* Slurm keeps the script's name, so the tag is there even if the comment cannot hold it. */
+static bool sbatch_command(const Submission *submission, const Job *job, Command *command,
+                           Error *error)
+{
+    const Plan *plan = submission->plan;
+    Strings options;
+    if (!slurm_syntax.options(plan, FOR_BATCH, &options, error))
         return false;
-    if (reply.status != 0 || !(job->id = read_id(&reply, &job->route))) {
+
+    *command = driver_command(STRINGS("sbatch", "--parsable"));
+    command->input = submission->script;
+    command->input_file = submission->script_path;
+    if (slurm_tag_comment(&options, job->tag))
+        strings_add(&command->argv, slurm_tag_comment(&options, job->tag));
+
+    /* It may be how the site starts jobs clean. */
+    if (plan->site->environment == ENVIRONMENT_CLEAN)
+        strings_add(&command->keep, "SBATCH_EXPORT");
+    return !strpbrk(job->folder, "%\\") ||
+           slurm_log_options(plan, job->folder, &command->argv, error);
+}
+
+static bool submit(const Submission *submission, Job *job, Strings *notes, Error *error)
+{
+    Command sbatch;
+    if (!sbatch_command(submission, job, &sbatch, error))
+        return false;
+    if (!job->route.ssh)
+        note_ignored_variables(&sbatch, notes);
+
+    Command show_config = driver_command(config_words(&job->route));
+    Reply reply;
+    Reply config;
+    bool replied = route_run_beside(&job->route, &sbatch, &reply, &show_config, &config, error);
+    job->controller = controller_in(buffer_text(&config.out));
+    if (!replied)
+        return false;
+
+    const char *aimed_at = job->route.federated;
+    job->id = reply.status == 0 ? read_id(&reply, &job->route) : NULL;
+    if (!job->id) {
         Status status = failure_status(&reply);
         return FAIL(error, status, "%s:%s",
                     status == STATUS_REFUSED ? "Slurm refused the job" : "sbatch gave no job id",
                     driver_complaint(&reply));
     }
+
+    /* The site has sent the job on to another of its clusters. */
+    if (!text_equal(aimed_at, job->route.federated))
+        job->controller = NULL;
     if (reply.err.length > 0)
         strings_format(notes, "Slurm says:%s", driver_complaint(&reply));
     return true;
 }
 
-static bool ask(const Route *route, Strings words, Reply *reply, Error *error)
+static bool says_outage(const Reply *reply)
 {
-    if (route->federated)
-        strings_format(&words, "--clusters=%s", route->federated);
-    return driver_ask(route, words, reply, error);
+    static const char *const signs[] = {"timed out",  "Unable to contact", "onnection re",
+                                        "Zero Bytes", " failure",          "slurm_load_",
+                                        "persist",    "slurmdbd:",         NULL};
+    return driver_says_any(buffer_text(&reply->err), signs);
 }
 
-static bool is_all_listed(const Job *job)
+static bool fail_as_outage(const char *command, const Reply *reply, Answer *answer, Error *error)
 {
-    for (size_t i = 0; i < job->member_count; i++)
-        if (!job->members[i].listed && job->members[i].state <= STATE_UNKNOWN)
-            return false;
+    answer->outage = true;
+    return FAIL(error, STATUS_SCHEDULER, "%s failed:%s", command, driver_complaint(reply));
+}
+
+static void add_federation(Job *const *jobs, size_t count, Strings *words)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (slurm_is_federated(jobs[i])) {
+            strings_add(words, "--federation");
+            return;
+        }
+    }
+}
+
+/* With several ids, squeue fetches every user's jobs. It can also fail with a status of 0. */
+static bool ask_queue(const Route *route, Job *const *jobs, size_t count, Answer *answer,
+                      Error *error)
+{
+    bool by_id = count == 1 && jobs[0]->id;
+    Strings words = STRINGS("squeue", "--noheader", "--all", "--states=all",
+                            by_id ? text_format("--jobs=%s", jobs[0]->id) : "--me",
+                            "--Format=JobArrayID:|,JobID:|,State:|,exit_code:|,Reason:|,"
+                            "BatchHost:|,SubmitTime:|,Name:|,Comment:|,Command:");
+    add_federation(jobs, count, &words);
+
+    Reply reply;
+    bool answered = driver_ask(route, aimed(route, words), &reply, error);
+    if (strstr(buffer_text(&reply.err), "Invalid job id"))
+        return true;
+    if (says_outage(&reply))
+        return fail_as_outage("squeue", &reply, answer, error);
+    if (!answered)
+        return false;
+
+    SlurmRows rows = slurm_read_rows(buffer_text(&reply.out));
+    slurm_apply_rows(&rows, jobs, count);
     return true;
 }
 
 /* By id where that is possible; a search for a tag needs all of the user's jobs. */
-static const char *selection(Job *const *jobs, size_t count, const char *all_own)
+static const char *accounts_selection(Job *const *jobs, size_t count)
 {
     enum {
-        MOST_IDS = 1000
+        MOST_IDS = 1000,
+        SLACK_MINUTES = 60
     };
     Strings ids = {0};
-    for (size_t i = 0; i < count; i++)
-        if (!is_all_listed(jobs[i]))
-            strings_add(&ids, jobs[i]->id);
-    if (ids.count == 0)
-        return NULL;
-    return strings_contain(&ids, NULL) || ids.count > MOST_IDS
-               ? all_own
-               : text_format("--jobs=%s", strings_join(&ids, ","));
+    Number age = 0;
+    for (size_t i = 0; i < count; i++) {
+        strings_add(&ids, jobs[i]->id);
+        age = number_max(age, time(NULL) - jobs[i]->submitted);
+    }
+
+    if (strings_contain(&ids, NULL) || ids.count > MOST_IDS)
+        return text_format("--starttime=now-%lldminutes", age / 60 + SLACK_MINUTES);
+    return text_format("--jobs=%s", strings_join(&ids, ","));
 }
 
-static bool query(const Route *route, Job *const *jobs, size_t count, bool *complete, Error *error)
+/* Not every site keeps accounts, or lets users read them. Only an outage is an error. */
+static bool ask_accounts(const Route *route, const char *config, Job *const *jobs, size_t count,
+                         Answer *answer, Error *error)
 {
+    Strings words =
+        STRINGS("sacct", "--noheader", "--allocations", "--duplicates", "--parsable2",
+                accounts_selection(jobs, count),
+                "--format=JobID,JobIDRaw,State,ExitCode,Reason,NodeList,Submit,JobName,SubmitLine");
+    add_federation(jobs, count, &words);
+
     Reply reply;
-    const char *chosen = selection(jobs, count, "--me");
-    *complete = false;
-    if (!chosen)
-        return true;
-    if (ask(route,
-            STRINGS("squeue", "--noheader", "--all", "--array", "--states=all", chosen,
-                    "--Format=JobArrayID:|,JobID:|,State:|,exit_code:|,Reason:|,Comment:"),
-            &reply, error))
-        slurm_apply_rows(buffer_text(&reply.out), jobs, count);
-    else if (!strstr(buffer_text(&reply.err), "Invalid job id"))
+    bool answered = driver_ask(route, aimed(route, words), &reply, error);
+    bool connection_lost = !answered && reply.status == 0 && route->ssh;
+    if (connection_lost)
         return false;
-    Number age = 0;
-    for (size_t i = 0; i < count; i++)
-        age = number_max(age, time(NULL) - jobs[i]->submitted);
-    /* Not every site keeps accounts, so a failure here only leaves the jobs unlisted. */
-    Error ignored;
-    if ((chosen =
-             selection(jobs, count, text_format("--starttime=now-%lldminutes", age / 60 + 60))))
-        *complete = ask(route,
-                        STRINGS("sacct", "--noheader", "--allocations", "--parsable2", chosen,
-                                "--format=JobID,JobIDRaw,State,ExitCode,Reason,SubmitLine"),
-                        &reply, &ignored);
-    if (*complete)
-        slurm_apply_rows(buffer_text(&reply.out), jobs, count);
+    if (says_outage(&reply))
+        return fail_as_outage("sacct", &reply, answer, error);
+    if (!answered)
+        return true;
+
+    const char *version = config_value(config, "SLURM_VERSION");
+    SlurmRows rows = slurm_read_rows(buffer_text(&reply.out));
+    rows.accounts = true;
+    rows.exit_codes =
+        version && strverscmp(version, "25.11") >= 0 ? EXIT_CODE_WHOLE : EXIT_CODE_SEVEN_BITS;
+    slurm_apply_rows(&rows, jobs, count);
+    answer->has_history = true;
     return true;
 }
 
-static bool cancel(const Job *job, Error *error)
+static bool query(const Route *route, Job *const *jobs, size_t count, Answer *answer, Error *error)
 {
+    if (!ask_queue(route, jobs, count, answer, error))
+        return false;
+
+    Job **missing = NULL;
+    size_t missing_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (slurm_needs_accounts(jobs[i]))
+            APPEND(missing, missing_count, jobs[i]);
+    if (missing_count == 0)
+        return true;
+
     Reply reply;
-    return ask(&job->route, STRINGS("scancel", job->id), &reply, error);
+    if (!driver_ask(route, config_words(route), &reply, error) && says_outage(&reply))
+        return fail_as_outage("scontrol", &reply, answer, error);
+    const char *config = buffer_text(&reply.out);
+    answer->controller = controller_in(config);
+
+    const char *storage = config_value(config, "AccountingStorageType");
+    bool may_keep_accounts = !storage || strstr(storage, "slurmdbd");
+    if (may_keep_accounts && !ask_accounts(route, config, missing, missing_count, answer, error))
+        return false;
+
+    const char *memory = config_value(config, "MinJobAge");
+    for (size_t i = 0; i < missing_count; i++)
+        slurm_infer_cancelled(missing[i], memory ? strtoll(memory, NULL, 10) : UNSET,
+                              answer->has_history);
+    return true;
 }
 
-const Driver slurm_driver = {submit, query, cancel};
+static bool cancel(const Route *route, Job *const *jobs, size_t count, Error *error)
+{
+    Strings words = aimed(route, STRINGS("scancel"));
+    for (size_t i = 0; i < count; i++)
+        strings_add(&words, jobs[i]->id);
+
+    Reply reply;
+    return driver_ask(route, words, &reply, error) &&
+           (!says_outage(&reply) ||
+            FAIL(error, STATUS_SCHEDULER, "scancel failed:%s", driver_complaint(&reply)));
+}
+
+/* An array's waiting members share one record. One that is cancelled vanishes from it, and Slurm
+ * then takes an afterok on it as met. An update gives the member a record of its own. */
+static void prepare_dependency(const Route *route, const Job *chain)
+{
+    size_t last = chain->member_count;
+    Strings words = STRINGS("scontrol", "update", text_format("JobId=%s_%zu", chain->id, last),
+                            text_format("Dependency=afterany:%s_%zu", chain->id, last - 1));
+    Reply reply;
+    Error ignored;
+    if (last > 1)
+        driver_ask(route, aimed(route, words), &reply, &ignored);
+}
+
+const Driver slurm_driver = {.command = "sbatch",
+                             .submit = submit,
+                             .query = query,
+                             .cancel = cancel,
+                             .prepare_dependency = prepare_dependency};

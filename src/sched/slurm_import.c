@@ -154,11 +154,18 @@ static bool import_flow(Header *header, const Directive *directive, const Option
     if (option == OPTION(array))
         return range.count < RANGE_MOST_INDICES &&
                import_set(import, directive, option, range_text(&range));
+
+    /* Before 25.05, sbatch adds the events up. A script that repeats the option means that. */
+    if (option == OPTION(mail_type) && import->request.mail_type && !directive->foreign)
+        text = text_format("%s,%s", import->request.mail_type, text);
+
     bool understood =
         (option == OPTION(dependency) && flow_parse_dependencies(text, &flow, &error)) ||
         (option == OPTION(begin) && flow_parse_begin(text, &flow, &error) &&
          !text_equal(text, "tomorrow")) ||
         (option == OPTION(mail_type) && flow_parse_mail_type(text, &flow, &error));
+    if (understood && option == OPTION(mail_type))
+        text = flow.mail_type;
     return understood && import_set(import, directive, option, text);
 }
 

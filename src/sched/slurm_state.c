@@ -1,10 +1,22 @@
 #include "sched/slurm_state.h"
 
 #include "sched/driver.h"
+#include "util/clock.h"
+#include "util/hostlist.h"
 #include "util/mem.h"
 #include "util/range.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+enum {
+    TERMINATED = 128 + 15,
+    LAUNCH_FAILED = 128 + 53,
+    /* Between this machine's clock and the controller's. */
+    CLOCK_SLACK_SECONDS = 120,
+    /* In a federation, the bits above these name the cluster that took the job. */
+    LOCAL_ID_BITS = 26
+};
 
 /* clang-format off */
 static const struct {
@@ -14,6 +26,7 @@ static const struct {
 } states[] = {
     {"RUNNING COMPLETING CONFIGURING STAGE_OUT SIGNALING RESIZING", STATE_RUNNING, NULL},
     {"SUSPENDED STOPPED", STATE_RUNNING, "it is suspended"},
+    {"REVOKED", STATE_RUNNING, "another cluster of the federation has taken it"},
     {"COMPLETED", STATE_COMPLETED, NULL},
     {"FAILED", STATE_FAILED, NULL},
     {"NODE_FAIL BOOT_FAIL", STATE_FAILED, "a node failed"},
@@ -21,7 +34,7 @@ static const struct {
     {"DEADLINE", STATE_FAILED, "it could not finish before its deadline"},
     {"TIMEOUT", STATE_TIMED_OUT, "it reached its time limit"},
     {"OUT_OF_MEMORY", STATE_OUT_OF_MEMORY, "it used more memory than it asked for"},
-    {"CANCELLED REVOKED", STATE_CANCELLED, NULL},
+    {"CANCELLED", STATE_CANCELLED, NULL},
 };
 
 /* The first whose name is part of Slurm's reason counts. */
@@ -68,87 +81,272 @@ static Number exit_status(const char *text)
     return signal ? 128 + (signal & 0x7f) : code & 0xff;
 }
 
-static void apply_to_member(const SlurmRow *row, Member *member)
+static bool state_is_one_of(const SlurmRow *row, const char *names)
 {
-    enum {
-        TERMINATED = 128 + 15,
-        LAUNCH_FAILED = 128 + 53
-    };
-    if (!member || member->listed)
-        return;
     const char *name = text_copy(row->state, strcspn(row->state, " +"));
-    *member = (Member){.index = member->index,
-                       .state = STATE_WAITING,
-                       .status = UNSET,
-                       .reason = plain_reason(row->reason),
-                       .listed = true};
-    for (size_t i = 0; i < COUNT_OF(states); i++) {
-        if (*name && text_mentions(states[i].names, name)) {
-            member->state = states[i].state;
-            member->reason = states[i].reason;
-        }
-    }
-    if (is_set(member->index) && member->state != STATE_WAITING && text_is_word(row->own_id, ""))
-        member->id = row->own_id;
-    if (!state_is_over(member->state))
+    return *name && text_mentions(names, name);
+}
+
+/* An end that the controller gave earlier is exact, and stays where the accounts agree with it. */
+static void qualify_status(ExitCodeForm form, const Member *before, Member *member)
+{
+    bool was_signal = member->status > 128;
+    if (form == EXIT_CODE_WHOLE || member->state != STATE_FAILED || member->reason || was_signal)
         return;
+
+    bool agrees = form == EXIT_CODE_LOST || before->status % 128 == member->status;
+    if (before->state == STATE_FAILED && agrees) {
+        member->status = before->status;
+        member->reason = before->reason;
+    } else if (form == EXIT_CODE_LOST) {
+        member->reason = "its exit status is not known; this Slurm's REST accounts leave it out";
+    } else if (member->status == 0) {
+        member->status = 128;
+    } else {
+        member->reason =
+            text_format("exit status %lld or %lld; this Slurm's accounts do not say which",
+                        member->status, member->status + 128);
+    }
+}
+
+static void read_end(const SlurmRow *row, ExitCodeForm form, const Member *before, Member *member)
+{
     member->status = exit_status(row->exit);
-    if (member->state == STATE_CANCELLED && strstr(row->reason, "Dependency") &&
-        (strstr(row->reason, "Never") || member->status == 0))
-        member->reason = strstr(row->reason, "Never")
-                             ? reasons[0][1]
-                             : "it was still waiting for another job; Slurm cancels a job whose "
-                               "dependency can never be met";
+    member->interrupted = state_is_one_of(row, "NODE_FAIL BOOT_FAIL PREEMPTED");
+    qualify_status(form, before, member);
+
+    if (member->state == STATE_CANCELLED && strstr(row->reason, "DependencyNever"))
+        member->reason = plain_reason(row->reason);
+    else if (member->state == STATE_CANCELLED && strstr(row->reason, "Dependency") && !member->host)
+        member->reason = "it was still waiting for another job; Slurm cancels a job whose "
+                         "dependency can never be met";
     if (member->status == LAUNCH_FAILED)
         member->reason = "it could not start; often its log cannot be opened";
+
     /* A job that was stopped never counts as a success. */
     if (member->state != STATE_COMPLETED && member->status == 0)
         member->status = member->state == STATE_FAILED ? 1 : TERMINATED;
 }
 
-/* Ids come round again, so a job with another tag is not the one that was submitted. */
-static bool is_about(const SlurmRow *row, const char *id, Job *job)
+static void apply_to_member(const SlurmRows *rows, const SlurmRow *row, Member *member)
 {
-    const char *tag = strstr(row->note, SLURM_TAG_PREFIX);
-    if (job->tag && tag && !text_starts_with(tag + strlen(SLURM_TAG_PREFIX), job->tag))
-        return false;
-    if (!job->id && tag)
-        job->id = id;
-    return text_equal(job->id, id) || text_equal(job->id, row->id);
-}
+    if (!member || member->listed)
+        return;
 
-void slurm_apply_row(const SlurmRow *row, Job *const *jobs, size_t count)
-{
-    size_t length = strspn(row->id, "0123456789");
-    const char *id = text_copy(row->id, length),
-               *indices = row->id + length + strspn(row->id + length, "_[");
-    for (size_t i = 0; length > 0 && i < count; i++) {
-        Range range;
-        Error error;
-        if (!is_about(row, id, jobs[i]))
-            continue;
-        if (!jobs[i]->indices)
-            apply_to_member(row, jobs[i]->members);
-        else if (range_parse(text_copy(indices, strcspn(indices, "]")), &range, &error))
-            for (size_t j = 0; j < range.count; j++)
-                apply_to_member(row, job_member(jobs[i], range.indices[j]));
+    Member before = *member;
+    *member = (Member){.index = before.index,
+                       .id = before.id,
+                       .host = before.host,
+                       .state = STATE_WAITING,
+                       .status = UNSET,
+                       .reason = plain_reason(row->reason),
+                       .listed = true,
+                       .queued = !rows->accounts,
+                       .leaving = state_is_one_of(row, "COMPLETING STAGE_OUT")};
+    for (size_t i = 0; i < COUNT_OF(states); i++) {
+        if (state_is_one_of(row, states[i].names)) {
+            member->state = states[i].state;
+            member->reason = states[i].reason;
+        }
+    }
+
+    const char *host = member->state == STATE_WAITING ? NULL : hostlist_first(row->hosts);
+    if (host && !(rows->accounts && before.host))
+        member->host = host;
+    if (host && is_set(member->index) && text_is_word(row->own_id, ""))
+        member->id = row->own_id;
+
+    if (state_is_over(member->state)) {
+        read_end(row, rows->exit_codes, &before, member);
+    } else if (rows->accounts && is_set(before.status)) {
+        *member = before;
+        member->listed = true;
+    } else if (rows->accounts) {
+        member->reason = "it has left the queue, and the accounts do not say yet how it ended";
     }
 }
 
-void slurm_apply_rows(const char *text, Job *const *jobs, size_t count)
+static bool is_cut_short(const SlurmRow *row)
 {
-    for (const char *line = text, *fields[6]; line; line = text_next_line(line))
-        if (driver_split_row(line, fields, COUNT_OF(fields)))
-            slurm_apply_row(
-                &(SlurmRow){fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]}, jobs,
-                count);
+    return strstr(row->id, "...") != NULL;
 }
 
-const char *slurm_tagged_comment(const Strings *options, const char *tag)
+/* Of a list that was cut short, every later member that has no row of its own is part. */
+static void apply_to_array(const SlurmRows *rows, const SlurmRow *row, Job *job)
 {
-    const char *own = "";
+    const char *start = row->id + strspn(row->id, "0123456789");
+    start += strspn(start, "_[");
+    char *indices = text_copy(start, strcspn(start, "]."));
+    if (is_cut_short(row) && strrchr(indices, ','))
+        *strrchr(indices, ',') = '\0';
+
+    Range range;
+    Error error;
+    if (!range_parse(indices, &range, &error))
+        return;
+
+    for (size_t i = 0; i < range.count; i++)
+        apply_to_member(rows, row, job_member(job, range.indices[i]));
+    for (size_t i = 0; is_cut_short(row) && i < job->member_count; i++) {
+        Member *member = &job->members[i];
+        if (member->index > range.indices[range.count - 1] && !state_is_over(member->state))
+            apply_to_member(rows, row, member);
+    }
+}
+
+/* Ids come round again, and other clusters use them too, so an id alone proves nothing. */
+static bool is_proved(const SlurmRows *rows, const SlurmRow *row, const Job *job)
+{
+    /* The user named it by its id, and there is no record to hold against it. */
+    if (!job->tag)
+        return true;
+
+    const char *prefix = strstr(row->note, SLURM_TAG_PREFIX);
+    const char *tag = prefix ? prefix + strlen(SLURM_TAG_PREFIX) : "";
+    if (strspn(tag, "0123456789abcdef") >= 4)
+        return text_starts_with(tag, job->tag);
+    if (strstr(row->note, job->tag))
+        return true;
+
+    const char *name = text_format("%s|", job->name);
+    if (!job->id || !text_starts_with(row->note, name) ||
+        row->submitted < job->submitted - CLOCK_SLACK_SECONDS)
+        return false;
+
+    /* The user's own comment, or that of a site's filter, may stand where the tag would. */
+    const char *comment = row->note + strlen(name);
+    bool has_comment = !text_starts_with(comment, "|") && !text_starts_with(comment, "(null)|");
+    if (row->folder && rows->accounts)
+        return !job->id_reused && text_equal(row->folder, job->folder);
+    if (row->folder)
+        return has_comment && text_equal(row->folder, job->folder);
+
+    /* An older record, which names no controller, had its tag in the comment alone. */
+    return !job->controller && has_comment && !rows->accounts &&
+           row->submitted <= job->submitted + CLOCK_SLACK_SECONDS;
+}
+
+static bool is_range(const SlurmRow *row)
+{
+    return strchr(row->id, '[') != NULL;
+}
+
+static void apply_row(const SlurmRows *rows, const SlurmRow *row, Job *const *jobs, size_t count)
+{
+    const char *id = text_copy(row->id, strspn(row->id, "0123456789"));
+    for (size_t i = 0; *id && i < count; i++) {
+        Job *job = jobs[i];
+        if (job->id && !text_equal(job->id, id) && !text_equal(job->id, row->id))
+            continue;
+        if (!is_proved(rows, row, job)) {
+            job->id_reused |= job->id && !rows->accounts;
+            continue;
+        }
+
+        /* The accounts keep an array's first list of waiting members until the last one starts. */
+        if (rows->accounts && is_range(row) && state_is_one_of(row, "PENDING") &&
+            job_has_queued_member(job))
+            continue;
+
+        if (!job->id)
+            job->id = id;
+        if (job->indices)
+            apply_to_array(rows, row, job);
+        else
+            apply_to_member(rows, row, job->members);
+    }
+}
+
+/* A lower rank counts first: a member's own row before a list, and any before a revoked copy. */
+static int rank(const SlurmRow *row)
+{
+    if (text_starts_with(row->state, "REVOKED"))
+        return 3;
+    return is_range(row) + is_cut_short(row);
+}
+
+/* The accounts have a row for each time that a job was queued, and the latest counts. */
+static int compare_rows(const void *left, const void *right)
+{
+    const SlurmRow *one = left;
+    const SlurmRow *other = right;
+    if (rank(one) != rank(other))
+        return rank(one) - rank(other);
+    if (one->submitted != other->submitted)
+        return one->submitted > other->submitted ? -1 : 1;
+    return text_starts_with(one->state, "REQUEUED") - text_starts_with(other->state, "REQUEUED");
+}
+
+void slurm_apply_rows(const SlurmRows *rows, Job *const *jobs, size_t count)
+{
+    if (rows->count > 1)
+        qsort(rows->items, rows->count, sizeof *rows->items, compare_rows);
+    for (size_t i = 0; i < rows->count; i++)
+        apply_row(rows, &rows->items[i], jobs, count);
+}
+
+SlurmRows slurm_read_rows(const char *text)
+{
+    SlurmRows rows = {0};
+    const char *fields[8];
+    for (const char *line = text; line; line = text_next_line(line)) {
+        if (!driver_split_row(line, fields, COUNT_OF(fields)))
+            continue;
+
+        SlurmRow row = {.id = fields[0],
+                        .own_id = fields[1],
+                        .state = fields[2],
+                        .exit = fields[3],
+                        .reason = fields[4],
+                        .hosts = fields[5],
+                        .submitted = strtoll(fields[6], NULL, 10),
+                        .note = fields[7]};
+        APPEND(rows.items, rows.count, row);
+    }
+    return rows;
+}
+
+bool slurm_needs_accounts(const Job *job)
+{
+    bool some_unlisted = false;
+    for (size_t i = 0; i < job->member_count; i++) {
+        const Member *member = &job->members[i];
+        if (!member->listed && !state_is_over(member->state))
+            return true;
+        some_unlisted |= !member->listed;
+    }
+
+    /* A member may have been requeued, and have ended again, since its end was recorded. */
+    return some_unlisted && job_is_over(job);
+}
+
+void slurm_infer_cancelled(Job *job, Number memory_seconds, bool accounts)
+{
+    Number last_seen = number_max(job->submitted, job->asked / 1000000);
+    bool no_trace_proves = accounts || clock_microseconds() / 1000000 - last_seen < memory_seconds;
+    bool array_is_listed = false;
+    for (size_t i = 0; i < job->member_count; i++)
+        array_is_listed |= job->members[i].listed;
+
+    for (size_t i = 0; array_is_listed && no_trace_proves && i < job->member_count; i++) {
+        Member *member = &job->members[i];
+        if (!member->listed && !member->host && !state_is_over(member->state))
+            *member = (Member){.index = member->index,
+                               .state = STATE_CANCELLED,
+                               .status = TERMINATED,
+                               .reason = "it was cancelled before it started"};
+    }
+}
+
+bool slurm_is_federated(const Job *job)
+{
+    return job->id && strtoll(job->id, NULL, 10) >> LOCAL_ID_BITS > 0;
+}
+
+const char *slurm_tag_comment(const Strings *options, const char *tag)
+{
     for (size_t i = 0; i < options->count; i++)
         if (text_starts_with(options->items[i], "--comment="))
-            own = options->items[i] + strlen("--comment=");
-    return text_format(SLURM_TAG_PREFIX "%s%s%s", tag, *own ? " " : "", own);
+            return NULL;
+    return text_format("--comment=" SLURM_TAG_PREFIX "%s", tag);
 }

@@ -41,13 +41,6 @@ static const char *slurm_dependency_text(const Plan *plan)
     return terms.count ? strings_join(&terms, plan->flow.any_dependency ? "?" : ",") : NULL;
 }
 
-bool slurm_signals_shell(const Plan *plan)
-{
-    bool by_srun =
-        plan->packed || (plan->launcher == LAUNCHER_SRUN && plan->tasks > 1 && !plan->request.run);
-    return plan->flow.signal && (plan->request.script || !by_srun);
-}
-
 static void add_gpus(const Plan *plan, Strings *words)
 {
     Number style = plan->partition->gpu_request, count = plan->gpus_per_node;
@@ -134,8 +127,7 @@ static bool add_batch_options(const Plan *plan, Strings *words, Error *error)
         add(words, "kill-on-invalid-dep", "yes");
     if (plan->flow.signal)
         add(words, "signal",
-            text_format("%s%s@%lld", slurm_signals_shell(plan) ? "B:" : "", plan->flow.signal,
-                        plan->flow.signal_seconds));
+            text_format("B:%s@%lld", plan->flow.signal, plan->flow.signal_seconds));
     if (!slurm_log_options(plan, plan->request.chdir, words, error))
         return false;
     if (plan->append || is_set(plan->request.open_mode))

@@ -31,8 +31,6 @@ const char *syntax_directive_lines(const Syntax *syntax, const char *script, boo
 
 /* Adds --output and --error, for a job that runs in `folder`, which may be NULL. */
 bool slurm_log_options(const Plan *plan, const char *folder, Strings *words, Error *error);
-/* The script must pass the signal on, since Slurm sends it to the shell alone. */
-bool slurm_signals_shell(const Plan *plan);
 /* A log's name in Flux's tags, for one member of an array or with `index` UNSET. */
 bool flux_log_name(const Plan *plan, const char *pattern, Number index, const char *array_id,
                    const char **name, Error *error);

@@ -3,6 +3,7 @@
 #include "lint/lint.h"
 #include "sched/import.h"
 #include "sched/syntax.h"
+#include "shell/scan.h"
 #include "util/file.h"
 #include "util/mem.h"
 #include "util/shell.h"
@@ -38,10 +39,11 @@ static const char *program_with_directives(const Request *request)
     if (stat(path, &info) != 0 &&
         (strchr(program, '/') || !(path = path_search(program)) || stat(path, &info) != 0))
         return NULL;
-    return S_ISREG(info.st_mode) && file_read_start(path, FIRST_BYTES, &start) &&
-                   is_set(header_scheduler(start.data))
-               ? path
-               : NULL;
+    if (!S_ISREG(info.st_mode) || !file_read_start(path, FIRST_BYTES, &start))
+        return NULL;
+
+    const char *text = text_replace(start.data, "\r", "\n");
+    return is_set(header_scheduler(text)) || header_foreign_scheduler(text) ? path : NULL;
 }
 
 static bool gives_any(const Request *request, const char *names)
@@ -183,6 +185,17 @@ static bool check_text(const char *text, const char *path, const Site *site, con
                        Error *error)
 {
     Number scheduler = header_scheduler(text);
+    const char *foreign = header_foreign_scheduler(text);
+    if (text[strcspn(text, "\r\n")] == '\r' && !strstr(text, "\r\n"))
+        return FAIL(error, STATUS_REFUSED,
+                    "%s has a carriage return alone at the end of its lines, so all of it is one "
+                    "line; 'hpcgen check --fix %s' shows or fixes that",
+                    path, path);
+    if (foreign && site->scheduler != SCHEDULER_LOCAL)
+        return FAIL(error, STATUS_REFUSED,
+                    "%s is a script for %s, and %s runs %s, so its request would be lost or "
+                    "misread\n  remove its directives, and give the request as options",
+                    path, foreign, site->name, syntax_of(site->scheduler)->title);
     if (!text_starts_with(text, "#!") || shell_interpreter(text).count == 0 || strstr(text, "\r\n"))
         return FAIL(
             error, STATUS_REFUSED, "%s %s; 'hpcgen check --fix %s' shows or mends that", path,
@@ -194,6 +207,26 @@ static bool check_text(const char *text, const char *path, const Site *site, con
                     path, syntax_of(scheduler)->title, site->name,
                     syntax_of(site->scheduler)->title, shell_quote(target), path);
     return true;
+}
+
+/* Flux signals the script's shell in any case, and Slurm does after `B:`. */
+static const char *untrapped_signal(const Header *header, const char *text)
+{
+    const Directive *directive = header_find(header, 0, "signal");
+    if (!directive || !scan_is_shell_script(text))
+        return NULL;
+
+    const char *name = text_copy(directive->value, strcspn(directive->value, "@"));
+    if (header->scheduler == SCHEDULER_SLURM && !text_starts_with(name, "B:"))
+        return NULL;
+
+    Flow flow = {0};
+    Error unknown;
+    ShellScan scan = scan_script(text);
+    if (!flow_parse_signal(*name ? name : "USR1", &flow, &unknown) ||
+        scan_traps(&scan, flow.signal))
+        return NULL;
+    return flow.signal;
 }
 
 bool batch_absorb(Request *request, const Site *site, const Partition *partition,
@@ -228,6 +261,7 @@ bool batch_absorb(Request *request, const Site *site, const Partition *partition
     Request options = *request;
     options.partition = options.partition ? options.partition : partition ? partition->name : NULL;
     keep_directives(&header, &import, &options, script);
+    script->untrapped_signal = untrapped_signal(&header, script->text);
     *request = import.request;
     request_override(request, &options);
     request->partition =

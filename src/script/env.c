@@ -29,7 +29,8 @@ static bool launches(Templates *templates, const Site *site, const Partition *pa
             own ? "\"$hpcgen_own_gpus\"" : NULL,
             even,
             threaded,
-            threaded};
+            threaded,
+            TASKS_COUPLED};
         const char *line;
         if (!launch_line(templates, partition, launcher, &sizes, &line, error))
             return false;

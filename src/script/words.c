@@ -29,6 +29,22 @@ Strings words_arguments(const Plan *plan, size_t first)
     return quoted;
 }
 
+Strings words_environment(const Plan *plan, bool for_case)
+{
+    const Strings *assignments = &plan->request.env;
+    bool indexed = plan->members.count > 0 && strstr(strings_join(assignments, "\n"), INDEX);
+    bool belongs_to_case = indexed && plan->packed;
+
+    Strings operands = {0};
+    for (size_t i = 0; for_case == belongs_to_case && i < assignments->count; i++) {
+        const char *name = assignments->items[i];
+        const char *value = strchr(name, '=') + 1;
+        strings_format(&operands, "%.*s%s", (int)(value - name), name,
+                       indexed ? with_index(value) : shell_quote(value));
+    }
+    return operands;
+}
+
 const char *words_program(const Plan *plan, bool through_hpcgen_run)
 {
     Strings words = words_arguments(plan, 0), name = {plan->request.command.items, 1};
@@ -61,9 +77,8 @@ const char *words_run_text(const Plan *plan)
 {
     const char *text = plan->request.run;
     const Syntax *syntax = syntax_of(plan->site->scheduler);
-    /* In the signal's subshell, a here-document left open would swallow the rest of the script. */
-    bool plain = text_is_utf8(text) && !strchr(text, '\r') &&
-                 !*syntax_directive_lines(syntax, text, false) && !plan->flow.signal;
+    bool plain =
+        text_is_utf8(text) && !strchr(text, '\r') && !*syntax_directive_lines(syntax, text, false);
     return plain ? text_copy(text, strlen(text) - text_ends_with(text, "\n"))
                  : text_format("eval %s", shell_quote(text));
 }

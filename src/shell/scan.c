@@ -286,3 +286,19 @@ const char *scan_first_launcher(const char *script)
             return scan_command_name(&scan.commands[i]);
     return NULL;
 }
+
+bool scan_traps(const ShellScan *scan, const char *signal)
+{
+    for (size_t i = 0; i < scan->command_count; i++) {
+        const ShellCommand *command = &scan->commands[i];
+        if (!text_equal(scan_command_name(command), "trap"))
+            continue;
+
+        for (size_t j = command->name + 2; j < command->count; j++) {
+            const char *word = command->words[j].text;
+            if (strcasecmp(word + (strncasecmp(word, "SIG", 3) == 0 ? 3 : 0), signal) == 0)
+                return true;
+        }
+    }
+    return false;
+}

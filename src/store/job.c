@@ -1,5 +1,6 @@
 #include "store/job.h"
 
+#include "site/site.h"
 #include "util/mem.h"
 #include "util/range.h"
 
@@ -50,15 +51,113 @@ bool job_is_over(const Job *job)
     return true;
 }
 
-/* In a chain a time-out is part of the plan, unless it is the last job's. */
+const char *job_label(const Job *job)
+{
+    return job->id ? job->id : job->tag;
+}
+
+size_t job_count_in_state(const Job *job, State state)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < job->member_count; i++)
+        count += job->members[i].state == state;
+    return count;
+}
+
+bool job_has_queued_member(const Job *job)
+{
+    for (size_t i = 0; i < job->member_count; i++)
+        if (job->members[i].queued)
+            return true;
+    return false;
+}
+
+bool job_is_submitted(const Job *job)
+{
+    const Member *last = &job->members[job->member_count - 1];
+    if (job->scheduler == SCHEDULER_FLUX)
+        return job_member_id(job, last) || last->state == STATE_NOT_MADE;
+    return job->id != NULL;
+}
+
+static bool is_known_end(State state)
+{
+    return state_is_over(state) && state != STATE_UNKNOWN && state != STATE_NOT_MADE;
+}
+
+static void merge_member(Member *member, const Member *other, bool other_is_newer)
+{
+    const char *id = member->id ? member->id : other->id;
+    const char *host = member->host ? member->host : other->host;
+
+    /* That the scheduler has forgotten a job says nothing against an end that was seen. */
+    bool own_is_better = is_known_end(member->state) && other->state == STATE_UNKNOWN;
+    bool other_is_better = is_known_end(other->state) && member->state == STATE_UNKNOWN;
+    bool other_is_news = other_is_newer && other->state != STATE_UNSEEN && !own_is_better;
+    if (member->state == STATE_UNSEEN || other_is_better || other_is_news) {
+        member->state = other->state;
+        member->status = other->status;
+        member->reason = other->reason;
+        member->interrupted = other->interrupted;
+    }
+
+    member->id = id;
+    member->host = host;
+}
+
+void job_merge(Job *job, const Job *other)
+{
+    bool other_is_newer = other->asked > job->asked;
+    if (!job->id)
+        job->id = other->id;
+    if (!job->controller)
+        job->controller = other->controller;
+    if (!job->route.federated)
+        job->route.federated = other->route.federated;
+    if (other_is_newer)
+        job->final = other->final;
+    job->asked = number_max(job->asked, other->asked);
+    job->sent = number_max(job->sent, other->sent);
+
+    for (size_t i = 0; i < job->member_count && i < other->member_count; i++) {
+        Member *member = &job->members[i];
+        merge_member(member, &other->members[i], other_is_newer);
+
+        /* It was given up on, and then its submission came through after all. */
+        if (member->state == STATE_NOT_MADE && job_member_id(job, member))
+            *member = (Member){.index = member->index, .id = member->id, .status = UNSET};
+    }
+    job->final = job->final && job_is_over(job);
+}
+
+/* A chain goes on after these, so only its last link can make them the outcome. */
+static bool lets_chain_go_on(const Job *job, const Member *member)
+{
+    return job->chain && (member->state == STATE_TIMED_OUT || member->interrupted);
+}
+
+/* The member with the greatest weight speaks for the job. */
 static int weight(const Job *job, const Member *member)
 {
+    enum {
+        SUCCESS,
+        LAST_SUCCESS,
+        UNKNOWN,
+        FAILURE,
+        CHAIN_SUCCESS,
+        LIVE
+    };
     bool last = member == &job->members[job->member_count - 1];
+
     if (!state_is_over(member->state))
-        return 4 + (int)member->state;
-    if (member->state == STATE_COMPLETED || (job->chain && member->state == STATE_TIMED_OUT))
-        return last;
-    return member->state == STATE_UNKNOWN ? 2 : 3;
+        return LIVE + (int)member->state;
+    if (member->state == STATE_COMPLETED && last && job->last_link_decides)
+        return CHAIN_SUCCESS;
+    if (member->state == STATE_COMPLETED)
+        return last ? LAST_SUCCESS : SUCCESS;
+    if (lets_chain_go_on(job, member))
+        return last ? FAILURE : SUCCESS;
+    return member->state == STATE_UNKNOWN ? UNKNOWN : FAILURE;
 }
 
 const Member *job_outcome(const Job *job)
@@ -77,17 +176,20 @@ const char *job_detail(const Job *job)
 {
     const Member *outcome = job_outcome(job);
     const char *reason = outcome->reason;
+    bool last = outcome == &job->members[job->member_count - 1];
+    if (job->last_link_decides && last && outcome->status == CHAIN_UNFINISHED)
+        reason = "the chain ran out of time before its program had finished";
     if (!reason && outcome->state == STATE_FAILED)
         reason = text_format("exit status %lld", outcome->status);
     if (!job->indices)
         return reason ? reason : "";
-    size_t counts[STATE_COUNT] = {0};
+
     Strings parts = {0};
-    for (size_t i = 0; i < job->member_count; i++)
-        counts[job->members[i].state]++;
-    for (size_t state = 0; state < STATE_COUNT; state++)
-        if (counts[state] > 0)
-            strings_format(&parts, "%zu %s", counts[state], state_names[state]);
+    for (State state = 0; state < STATE_COUNT; state++) {
+        size_t count = job_count_in_state(job, state);
+        if (count > 0)
+            strings_format(&parts, "%zu %s", count, state_names[state]);
+    }
     return text_format("%s%s", strings_join(&parts, ", "),
                        reason ? text_format("; index %lld: %s", outcome->index, reason) : "");
 }

@@ -33,16 +33,40 @@ typedef struct {
     Number status;
     /* Why it waits or failed, in plain words; or NULL. */
     const char *reason;
-    /* The latest query listed it. Not stored. */
+    /* The node that ran its script; NULL if it has not started, or that is not known. */
+    const char *host;
+    /* A failed node or a job of higher priority ended it. */
+    bool interrupted;
+
+    /* The rest is what the latest query found, and is not stored. */
+    /* The scheduler or its accounts know the member. */
     bool listed;
+    /* The scheduler itself still holds it, so its id is not another job's. */
+    bool queued;
+    /* It has ended or is being ended, and its nodes are being cleaned. */
+    bool leaving;
 } Member;
+
+/* What came of the latest attempt to ask the job's scheduler. */
+typedef enum {
+    CONTACT_NONE,
+    CONTACT_ANSWERED,
+    CONTACT_FAILED,
+    /* The scheduler's commands ran, and it did not answer them. That is likely to pass. */
+    CONTACT_OUTAGE,
+    /* Another cluster's scheduler answered. */
+    CONTACT_ELSEWHERE,
+} Contact;
 
 typedef struct {
     /* Unique, and in order of time. The scheduler is given it with the job. */
     const char *tag;
     const char *site, *target, *name;
     Number scheduler, poll_seconds, submitted;
+    /* How it was submitted. */
     Route route;
+    /* The scheduler's name for itself, the same from any machine; NULL if it is not known. */
+    const char *controller;
     /* NULL until the scheduler's reply, or a search for the tag, gives it. */
     const char *id;
     /* What the patterns of the logs need. */
@@ -50,15 +74,34 @@ typedef struct {
     /* As range_text writes them; NULL for a single job. */
     const char *indices;
     bool chain;
-    /* For --pack: the cases, and the pattern of their logs. */
-    const char *cases, *case_output;
+    /* The chain's last link succeeds only if the whole chain has. */
+    bool last_link_decides;
+    /* For --pack: the cases, the patterns of their logs, and that of the file of their results. */
+    const char *cases, *case_output, *case_error, *case_results;
     Member *members;
     size_t member_count;
 
-    /* Not stored: the scheduler answered just now, and why the record could not be written. */
-    bool fresh;
-    const char *unsaved;
+    /* When the latest member was sent, where they are sent one by one; else UNSET. */
+    Number sent;
+    /* When the query that gave these states began, in microseconds; UNSET before the first. */
+    Number asked;
+    /* It has ended and can never run again, so nothing more can be learnt. */
+    bool final;
+
+    /* The rest is not stored. */
+    Contact contact;
+    /* The route by which the scheduler answered. */
+    Route reached;
+    /* The scheduler has another job under this one's id. */
+    bool id_reused;
+    /* Why it did not answer, and why the record could not be written; or NULL. */
+    const char *trouble, *unsaved;
 } Job;
+
+enum {
+    /* With this status, a chain's last link says that its time ran out with work left. */
+    CHAIN_UNFINISHED = 124
+};
 
 /* Makes an unseen member for each of `indices`. */
 bool job_make_members(Job *job, Error *error);
@@ -68,6 +111,14 @@ Member *job_member(const Job *job, Number index);
 const char *job_member_id(const Job *job, const Member *member);
 bool state_is_over(State state);
 bool job_is_over(const Job *job);
+/* Its id, or its tag while the id is not known. */
+const char *job_label(const Job *job);
+size_t job_count_in_state(const Job *job, State state);
+bool job_has_queued_member(const Job *job);
+/* No member is still on its way to the scheduler. */
+bool job_is_submitted(const Job *job);
+/* Takes from `other`, a second copy of the job, all that it knows and `job` does not. */
+void job_merge(Job *job, const Job *other);
 /* The member that speaks for the whole: one that is live, else the worst, or a chain's last. */
 const Member *job_outcome(const Job *job);
 /* "3 running, 5 waiting", or for a single job its reason. */

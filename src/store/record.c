@@ -16,12 +16,15 @@ static const struct {
     {"tag", offsetof(Job, tag), true}, {"site", offsetof(Job, site), true},
     {"target", offsetof(Job, target), true}, {"name", offsetof(Job, name), true},
     {"id", offsetof(Job, id), false}, {"ssh", offsetof(Job, route.ssh), false},
-    {"rest", offsetof(Job, route.rest), false}, {"cluster", offsetof(Job, route.cluster), false},
+    {"rest", offsetof(Job, route.rest), false}, {"cluster", offsetof(Job, route.setting), false},
     {"folder", offsetof(Job, folder), true}, {"user", offsetof(Job, user), true},
     {"output", offsetof(Job, output), true}, {"error", offsetof(Job, error), false},
     {"indices", offsetof(Job, indices), false}, {"cases", offsetof(Job, cases), false},
     {"case_output", offsetof(Job, case_output), false},
+    {"case_error", offsetof(Job, case_error), false},
+    {"case_results", offsetof(Job, case_results), false},
     {"federated", offsetof(Job, route.federated), false},
+    {"controller", offsetof(Job, controller), false},
 };
 /* clang-format on */
 
@@ -47,30 +50,53 @@ static const char *to_bytes(const json_t *value)
     return buffer_text(&bytes);
 }
 
+static json_t *from_member(const Member *member)
+{
+    json_t *stored = json_pack("{so,ss*,ss,so}", "index", json_number_or_null(member->index), "id",
+                               member->id, "state", state_names[member->state], "status",
+                               json_number_or_null(member->status));
+    if (member->reason)
+        json_object_set_new(stored, "reason", json_string(member->reason));
+    if (member->host)
+        json_object_set_new(stored, "host", json_string(member->host));
+    if (member->interrupted)
+        json_object_set_new(stored, "interrupted", json_true());
+    return stored;
+}
+
 json_t *record_from_job(const Job *job)
 {
     json_t *record =
         json_pack("{si,ss,sI,so,sb}", "format", RECORD_FORMAT, "scheduler",
                   scheduler_names[job->scheduler], "submitted", job->submitted, "poll_seconds",
                   json_number_or_null(job->poll_seconds), "chain", job->chain);
+    json_object_update_new(record,
+                           json_pack("{sb,so,so,sb}", "last_link_decides", job->last_link_decides,
+                                     "sent", json_number_or_null(job->sent), "asked",
+                                     json_number_or_null(job->asked), "final", job->final));
+
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         const char *text = *(const char *const *)((const char *)job + texts[i].offset);
         if (text)
             json_object_set_new(record, texts[i].key, from_bytes(text));
     }
+
     json_t *members = json_array();
     for (size_t i = 0; i < job->member_count; i++) {
         const Member *member = &job->members[i];
         if (member->id || member->state != STATE_UNSEEN)
-            json_array_append_new(members,
-                                  json_pack("{so,ss*,ss,so,so*}", "index",
-                                            json_number_or_null(member->index), "id", member->id,
-                                            "state", state_names[member->state], "status",
-                                            json_number_or_null(member->status), "reason",
-                                            member->reason ? json_string(member->reason) : NULL));
+            json_array_append_new(members, from_member(member));
     }
     json_object_set_new(record, "members", members);
     return record;
+}
+
+char *record_dump(const Job *job)
+{
+    json_t *record = record_from_job(job);
+    char *text = json_dumps(record, JSON_COMPACT);
+    json_decref(record);
+    return text;
 }
 
 static Number number_at(const json_t *object, const char *key)
@@ -87,14 +113,18 @@ static Number choice_at(const json_t *object, const char *key, const char *const
     return UNSET;
 }
 
-bool record_to_job(const json_t *record, Job *job, Error *error)
+static bool record_to_job(const json_t *record, Job *job, Error *error)
 {
     if (number_at(record, "format") > RECORD_FORMAT)
         return FAIL(error, STATUS_USAGE, "its format needs a newer hpcgen");
     *job = (Job){.scheduler = choice_at(record, "scheduler", scheduler_names),
                  .submitted = number_at(record, "submitted"),
                  .poll_seconds = number_at(record, "poll_seconds"),
-                 .chain = json_is_true(json_object_get(record, "chain"))};
+                 .chain = json_is_true(json_object_get(record, "chain")),
+                 .last_link_decides = json_is_true(json_object_get(record, "last_link_decides")),
+                 .sent = number_at(record, "sent"),
+                 .asked = number_at(record, "asked"),
+                 .final = json_is_true(json_object_get(record, "final"))};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         const char *text = to_bytes(json_object_get(record, texts[i].key));
         if (!text && texts[i].required)
@@ -116,6 +146,18 @@ bool record_to_job(const json_t *record, Job *job, Error *error)
         member->state = (State)state;
         member->status = number_at(stored, "status");
         member->reason = json_string_value(json_object_get(stored, "reason"));
+        member->host = json_string_value(json_object_get(stored, "host"));
+        member->interrupted = json_is_true(json_object_get(stored, "interrupted"));
     }
+    job->reached = job->route;
     return true;
+}
+
+bool record_parse(const char *text, Job *job, Error *error)
+{
+    json_error_t syntax;
+    const json_t *record = json_loads(text, 0, &syntax);
+    if (!record)
+        return FAIL(error, STATUS_USAGE, "%s", syntax.text);
+    return record_to_job(record, job, error);
 }

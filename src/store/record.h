@@ -10,4 +10,5 @@ enum {
 };
 
 json_t *record_from_job(const Job *job);
-bool record_to_job(const json_t *record, Job *job, Error *error);
+char *record_dump(const Job *job);
+bool record_parse(const char *text, Job *job, Error *error);

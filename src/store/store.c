@@ -1,6 +1,9 @@
 #include "store/store.h"
 
+#include "store/folder.h"
+#include "store/lock.h"
 #include "store/record.h"
+#include "util/clock.h"
 #include "util/file.h"
 #include "util/mem.h"
 
@@ -9,30 +12,23 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
     ENDED_KEPT = 20,
-    LARGEST_RECORD = 64 << 20
+    LARGEST_RECORD = 64 << 20,
+    TAG_LENGTH = 22
 };
-
-static const char *in_store(const char *path)
-{
-    const char *folder = path_in_home("XDG_STATE_HOME", ".local/state");
-    return path_join(folder ? folder : "/nonexistent/set-HOME-or-XDG_STATE_HOME", path);
-}
 
 static const char *archive_folder(const char *id)
 {
     size_t length = strlen(id);
-    return in_store(text_format("archive/%s", id + (length > 2 ? length - 2 : 0)));
+    return folder_path(text_format("archive/%s", id + (length > 2 ? length - 2 : 0)));
 }
 
 static const char *live_path(const Job *job, const char *extension)
 {
-    return in_store(text_format("jobs/%s%s", job->tag, extension));
+    return folder_path(text_format("jobs/%s%s", job->tag, extension));
 }
 
 static const char *archived_path(const Job *job, const char *extension)
@@ -41,36 +37,32 @@ static const char *archived_path(const Job *job, const char *extension)
     return path_join(archive_folder(id), text_format("%s@%s%s", id, job->tag, extension));
 }
 
-static bool make_private_folder(const char *path, Error *error)
-{
-    mode_t mask = umask(077);
-    bool made = path_make_folder(path, error);
-    umask(mask);
-    return made;
-}
-
 const char *store_new_tag(void)
 {
-    struct timespec now;
-    unsigned chance = (unsigned)getpid();
-    clock_gettime(CLOCK_REALTIME, &now);
+    Number now = clock_microseconds();
+    unsigned chance;
     if (getrandom(&chance, sizeof chance, 0) < 0)
         chance = (unsigned)getpid();
-    return text_format("%09llx%05lx%08x", (long long)now.tv_sec, now.tv_nsec / 1000, chance);
+    return text_format("%09llx%05llx%08x", now / 1000000, now % 1000000, chance);
 }
 
 static bool write_record(const char *path, const Job *job, Error *error)
 {
-    const char *text = text_format("%s\n", json_dumps(record_from_job(job), JSON_COMPACT));
-    return file_write(path, text, strlen(text), 0600, error);
+    return file_write(path, text_format("%s\n", record_dump(job)), FILE_PRIVATE, error);
+}
+
+const char *store_script_path(const Job *job)
+{
+    return live_path(job, ".sh");
 }
 
 bool store_add(const Job *job, const char *script, Error *error)
 {
-    if (make_private_folder(in_store("jobs"), error) &&
-        file_write(live_path(job, ".sh"), script, strlen(script), 0600, error) &&
+    if (folder_make(folder_path("jobs"), error) &&
+        file_write(store_script_path(job), script, FILE_PRIVATE, error) &&
         write_record(live_path(job, ".json"), job, error))
         return true;
+
     store_remove(job);
     return FAIL(error, STATUS_USAGE,
                 "%s; nothing was submitted, since the job could not be recorded (XDG_STATE_HOME "
@@ -78,48 +70,109 @@ bool store_add(const Job *job, const char *script, Error *error)
                 error->message);
 }
 
-bool store_update(const Job *job, Error *error)
+/* Returns the record's path, or NULL if it is gone. */
+static const char *merge_stored(Job *job)
 {
-    bool archived = access(live_path(job, ".json"), F_OK) != 0 &&
-                    access(archived_path(job, ".json"), F_OK) == 0;
-    return write_record(archived ? archived_path(job, ".json") : live_path(job, ".json"), job,
-                        error);
+    Job without_id = {.tag = job->tag};
+    const char *places[] = {live_path(job, ".json"), archived_path(job, ".json"),
+                            archived_path(&without_id, ".json")};
+
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        Buffer text;
+        Job stored;
+        Error damaged;
+        if (!file_read_start(places[i], LARGEST_RECORD, &text))
+            continue;
+        if (record_parse(text.data, &stored, &damaged))
+            job_merge(job, &stored);
+        return places[i];
+    }
+    return NULL;
+}
+
+void store_reload(Job *job)
+{
+    merge_stored(job);
+}
+
+bool store_update(Job *job, Error *error)
+{
+    const char *lock = live_path(job, ".lock");
+    lock_take(lock);
+
+    const char *path = merge_stored(job);
+    bool written = !path || write_record(path, job, error);
+
+    lock_release(lock);
+    return written;
 }
 
 void store_remove(const Job *job)
 {
+    const char *lock = live_path(job, ".lock");
+    lock_take(lock);
     unlink(live_path(job, ".json"));
     unlink(live_path(job, ".sh"));
+    unlink(live_path(job, ".cancel"));
+    lock_release(lock);
+}
+
+void store_ask_to_cancel(const Job *job)
+{
+    Error ignored;
+    file_write(live_path(job, ".cancel"), "", FILE_PRIVATE, &ignored);
+}
+
+bool store_cancel_is_asked(const Job *job)
+{
+    return access(live_path(job, ".cancel"), F_OK) == 0;
 }
 
 static void add_record(const char *path, Jobs *jobs)
 {
     Buffer text;
-    Error error;
-    json_error_t syntax;
-    Job *job = mem_alloc(sizeof *job);
     if (!file_read_start(path, LARGEST_RECORD, &text)) {
         /* Another hpcgen may have just archived it. */
         if (errno != ENOENT)
             strings_format(&jobs->notes, "cannot read %s: %s", path, strerror(errno));
         return;
     }
-    const json_t *record = json_loadb(text.data, text.length, 0, &syntax);
-    if (record && record_to_job(record, job, &error))
+
+    Error error;
+    Job *job = mem_alloc(sizeof *job);
+    if (record_parse(text.data, job, &error))
         APPEND(jobs->items, jobs->count, job);
     else
-        strings_format(&jobs->notes, "the record %s is left out: %s", path,
-                       record ? error.message : syntax.text);
+        strings_format(&jobs->notes, "the record %s is left out: %s", path, error.message);
+    mem_free(text.data);
 }
 
-static bool add_folder(const char *folder, const char *prefix, Jobs *jobs, Error *error)
+static bool add_folder(const char *folder, const char *prefix, const char *suffix, Jobs *jobs,
+                       Error *error)
 {
     Strings names;
     if (!path_list(folder, &names, error))
         return false;
-    for (size_t i = 0; i < names.count; i++)
-        if (text_starts_with(names.items[i], prefix) && text_ends_with(names.items[i], ".json"))
+
+    for (size_t i = 0; i < names.count; i++) {
+        if (text_starts_with(names.items[i], prefix) && text_ends_with(names.items[i], suffix))
             add_record(path_join(folder, names.items[i]), jobs);
+        mem_free((char *)names.items[i]);
+    }
+    mem_free(names.items);
+    return true;
+}
+
+static bool add_archive(const char *suffix, Jobs *jobs, Error *error)
+{
+    Strings shelves;
+    if (!path_list(folder_path("archive"), &shelves, error))
+        return false;
+
+    for (size_t i = 0; i < shelves.count; i++)
+        if (!add_folder(path_join(folder_path("archive"), shelves.items[i]), "", suffix, jobs,
+                        error))
+            return false;
     return true;
 }
 
@@ -141,75 +194,80 @@ static void sort_unique(Jobs *jobs)
 
 bool store_list(bool with_archive, Jobs *jobs, Error *error)
 {
-    Strings shelves = {0};
     *jobs = (Jobs){0};
-    if (!add_folder(in_store("jobs"), "", jobs, error) ||
-        (with_archive && !path_list(in_store("archive"), &shelves, error)))
+    if (!folder_check(error) || !add_folder(folder_path("jobs"), "", ".json", jobs, error) ||
+        (with_archive && !add_archive(".json", jobs, error)))
         return false;
-    for (size_t i = 0; i < shelves.count; i++)
-        if (!add_folder(path_join(in_store("archive"), shelves.items[i]), "", jobs, error))
-            return false;
+
     sort_unique(jobs);
     return true;
 }
 
-static bool find_last(Jobs *jobs, Error *error)
+static void add_matches(const Jobs *jobs, const char *site, const char *id, Jobs *found)
 {
-    Strings names;
-    if (!path_list(in_store("jobs"), &names, error))
-        return false;
-    for (size_t i = names.count; i-- > 0 && jobs->count + jobs->notes.count == 0;)
-        if (text_ends_with(names.items[i], ".json"))
-            add_record(path_join(in_store("jobs"), names.items[i]), jobs);
-    return true;
-}
-
-bool store_find(const char *name, Jobs *jobs, Error *error)
-{
-    *jobs = (Jobs){0};
-    if (text_equal(name, "last"))
-        return find_last(jobs, error);
-    const char *colon = strchr(name, ':'),
-               *site = colon ? text_copy(name, (size_t)(colon - name)) : NULL;
-    const char *id = text_replace(colon ? colon + 1 : name, "ƒ", "f");
-    Jobs all;
-    if (!store_list(false, &all, error) ||
-        (text_is_word(id, "_+") &&
-         !add_folder(archive_folder(id), text_format("%s@", id), &all, error)))
-        return false;
-    jobs->notes = all.notes;
-    for (size_t i = 0; i < all.count; i++) {
-        Job *job = all.items[i];
-        if ((text_equal(job->id, id) || text_equal(job->tag, id)) &&
-            (!site || text_equal(site, job->site) || text_equal(site, job->target)))
-            APPEND(jobs->items, jobs->count, job);
+    for (size_t i = 0; i < jobs->count; i++) {
+        Job *job = jobs->items[i];
+        bool on_site = !site || text_equal(site, job->site) || text_equal(site, job->target);
+        if (on_site && (text_equal(job->id, id) || text_equal(job->tag, id)))
+            APPEND(found->items, found->count, job);
     }
-    sort_unique(jobs);
+}
+
+bool store_find(const Jobs *recent, const char *name, Jobs *found, Error *error)
+{
+    const char *colon = strchr(name, ':');
+    const char *site = colon ? text_copy(name, (size_t)(colon - name)) : NULL;
+    const char *id = text_replace(colon ? colon + 1 : name, "ƒ", "f");
+    *found = (Jobs){0};
+    add_matches(recent, site, id, found);
+
+    Jobs archived = {0};
+    bool is_tag = strlen(id) == TAG_LENGTH && text_is_word(id, "");
+    if (is_tag && found->count == 0 && !add_archive(text_format("@%s.json", id), &archived, error))
+        return false;
+    if (!is_tag && text_is_word(id, "_+") &&
+        !add_folder(archive_folder(id), text_format("%s@", id), ".json", &archived, error))
+        return false;
+
+    add_matches(&archived, site, id, found);
+    found->notes = archived.notes;
+    sort_unique(found);
     return true;
 }
 
-static bool archive(const Job *job)
+static void archive(const Job *job)
 {
     Error ignored;
     const char *record = archived_path(job, ".json");
-    if (!make_private_folder(path_folder(record), &ignored) ||
-        rename(live_path(job, ".json"), record) != 0)
-        return false;
-    rename(live_path(job, ".sh"), archived_path(job, ".sh"));
-    return true;
+    const char *lock = live_path(job, ".lock");
+    if (!folder_make(path_folder(record), &ignored))
+        return;
+
+    lock_take(lock);
+    if (rename(live_path(job, ".json"), record) == 0) {
+        rename(live_path(job, ".sh"), archived_path(job, ".sh"));
+        unlink(live_path(job, ".cancel"));
+    }
+    lock_release(lock);
 }
 
 void store_tidy(Jobs *jobs)
 {
-    size_t ended = 0, kept = 0;
+    size_t ended = 0;
     for (size_t i = 0; i < jobs->count; i++)
         ended += job_is_over(jobs->items[i]);
+
+    size_t kept = 0;
     for (size_t i = 0; i < jobs->count; i++) {
         Job *job = jobs->items[i];
-        if (ended > ENDED_KEPT && job_is_over(job) && archive(job))
-            ended--;
-        else
+        if (ended <= ENDED_KEPT || !job_is_over(job)) {
             jobs->items[kept++] = job;
+            continue;
+        }
+
+        ended--;
+        if (job->final)
+            archive(job);
     }
     jobs->count = kept;
 }

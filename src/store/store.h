@@ -1,7 +1,4 @@
-/* The folder of job records. It uses only rename, and no locks, so it is safe on NFS and Lustre.
- *
- *   jobs/TAG.json, TAG.sh        live jobs and the latest that ended
- *   archive/NN/ID@TAG.json, .sh  the rest, where NN ends the id */
+/* Job records. Several processes on several machines may use them at once. */
 #pragma once
 
 #include "store/job.h"
@@ -16,13 +13,22 @@ typedef struct {
 const char *store_new_tag(void);
 /* Records the intent to submit, with the script. */
 bool store_add(const Job *job, const char *script, Error *error);
-bool store_update(const Job *job, Error *error);
+const char *store_script_path(const Job *job);
+/* Takes in what other processes have recorded since the job was read. */
+void store_reload(Job *job);
+/* As store_reload, and then writes the result. */
+bool store_update(Job *job, Error *error);
 /* For a job that was certainly not made. */
 void store_remove(const Job *job);
 
+/* For a job that another process may still be submitting. */
+void store_ask_to_cancel(const Job *job);
+bool store_cancel_is_asked(const Job *job);
+
 /* Oldest first. */
 bool store_list(bool with_archive, Jobs *jobs, Error *error);
-/* The jobs that `name` could mean: `last`, `ID`, `SITE:ID` or a tag. */
-bool store_find(const char *name, Jobs *jobs, Error *error);
-/* Moves all but the latest ended jobs to the archive, and out of `jobs`. */
+/* The jobs that `name` could mean, oldest first: it is `ID`, `SITE:ID` or a tag. `recent` is the
+ * list without the archive, which one command need read only once. */
+bool store_find(const Jobs *recent, const char *name, Jobs *found, Error *error);
+/* Takes all but the latest ended jobs out of `jobs`, and archives those that are final. */
 void store_tidy(Jobs *jobs);

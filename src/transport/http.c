@@ -20,6 +20,9 @@ static struct {
 
 static bool load(Error *error)
 {
+    if (curl.slist_free_all)
+        return true;
+
     void *library = dlopen("libcurl.so.4", RTLD_NOW);
     bool loaded = library != NULL;
 #define LOAD(name) loaded = loaded && (*(void **)&curl.name = dlsym(library, "curl_" #name));

@@ -11,11 +11,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    LARGEST_REPLY = 64 << 20,
-    INPUT_DESCRIPTOR = 63
-};
-
 static bool matches_any(const Strings *patterns, const char *name)
 {
     for (size_t i = 0; i < patterns->count; i++)
@@ -57,81 +52,77 @@ static char *const *terminated(Strings list)
     return (char *const *)list.items;
 }
 
-/* `files[i]` becomes the child's descriptor `numbers[i]`. */
-static bool spawn(const Command *command, const int *files, const int *numbers, size_t count,
-                  pid_t *child, Error *error)
+bool process_spawn(const Command *command, const Stream *streams, size_t count, pid_t *child,
+                   Error *error)
 {
+    Strings argv = strings_copy(&command->argv);
+    if (command->input_file)
+        strings_add(&argv, command->input_file);
+
     posix_spawn_file_actions_t actions;
     int cause = posix_spawn_file_actions_init(&actions);
     for (size_t i = 0; i < count && cause == 0; i++)
-        cause =
-            files[i] < 0 ? errno : posix_spawn_file_actions_adddup2(&actions, files[i], numbers[i]);
+        cause = posix_spawn_file_actions_adddup2(&actions, streams[i].file, streams[i].number);
     if (cause == 0)
-        cause = posix_spawnp(child, command->argv.items[0], &actions, NULL,
-                             terminated(strings_copy(&command->argv)),
+        cause = posix_spawnp(child, argv.items[0], &actions, NULL, terminated(strings_copy(&argv)),
                              terminated(environment_of(command)));
     posix_spawn_file_actions_destroy(&actions);
-    return cause == 0 || FAIL(error, STATUS_SCHEDULER, "cannot run %s: %s", command->argv.items[0],
-                              strerror(cause));
+
+    return cause == 0 ||
+           FAIL(error, STATUS_SCHEDULER, "cannot run %s: %s", argv.items[0], strerror(cause));
 }
 
-static void await(pid_t child, Reply *reply)
+int process_shell_status(int wait_status)
 {
-    int raw = SIGKILL;
-    while (waitpid(child, &raw, 0) < 0 && errno == EINTR)
-        continue;
-    reply->signalled = WIFSIGNALED(raw);
-    reply->status = reply->signalled ? 128 + WTERMSIG(raw) : WEXITSTATUS(raw);
+    return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
 
 /* Files in place of pipes: a connection that ssh leaves open would keep a pipe from ending. */
+bool process_start(const Command *command, Running *running, Error *error)
+{
+    bool has_input = command->input && !command->input_file;
+    int input = file_holding(has_input ? command->input : "");
+    *running =
+        (Running){.name = command->argv.items[0], .out = file_holding(""), .err = file_holding("")};
+
+    Stream streams[] = {
+        {input, STDIN_FILENO}, {running->out, STDOUT_FILENO}, {running->err, STDERR_FILENO}};
+    bool started = process_spawn(command, streams, 3, &running->id, error);
+
+    close(input);
+    if (!started) {
+        close(running->out);
+        close(running->err);
+    }
+    return started;
+}
+
+static bool read_and_close(int file, Buffer *content)
+{
+    bool read = lseek(file, 0, SEEK_SET) == 0 && file_read_open(file, LARGEST_REPLY, content);
+    close(file);
+    return read && content->length < LARGEST_REPLY;
+}
+
+bool process_finish(const Running *running, Reply *reply, Error *error)
+{
+    int wait_status = SIGKILL;
+    while (waitpid(running->id, &wait_status, 0) < 0 && errno == EINTR)
+        continue;
+    *reply =
+        (Reply){.status = process_shell_status(wait_status), .signalled = WIFSIGNALED(wait_status)};
+
+    bool read_out = read_and_close(running->out, &reply->out);
+    bool read_err = read_and_close(running->err, &reply->err);
+    return (read_out && read_err) ||
+           FAIL(error, STATUS_REPLY_LOST,
+                "the reply of %s is unreadable, or over the limit of %d MiB", running->name,
+                LARGEST_REPLY >> 20);
+}
+
 bool process_run(const Command *command, Reply *reply, Error *error)
 {
-    static const int numbers[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
-    int files[] = {file_holding(command->input ? command->input : ""), file_holding(""),
-                   file_holding("")};
-    pid_t child;
+    Running running;
     *reply = (Reply){0};
-    bool done = spawn(command, files, numbers, 3, &child, error);
-    if (done) {
-        await(child, reply);
-        done = lseek(files[1], 0, SEEK_SET) == 0 &&
-               file_read_open(files[1], LARGEST_REPLY, &reply->out) &&
-               lseek(files[2], 0, SEEK_SET) == 0 &&
-               file_read_open(files[2], LARGEST_REPLY, &reply->err) &&
-               reply->out.length < LARGEST_REPLY;
-        if (!done)
-            error_set(error, STATUS_REPLY_LOST,
-                      "the reply of %s is unreadable, or over the limit of %d MiB",
-                      command->argv.items[0], LARGEST_REPLY >> 20);
-    }
-    for (size_t i = 0; i < 3; i++)
-        if (files[i] >= 0)
-            close(files[i]);
-    return done;
-}
-
-static pid_t attached;
-
-static void pass_on(int number)
-{
-    kill(attached, number);
-}
-
-bool process_attach(const Command *command, int *status, Error *error)
-{
-    int file = command->input ? file_holding(command->input) : -1;
-    if (!spawn(command, &file, &(int){INPUT_DESCRIPTOR}, command->input != NULL, &attached, error))
-        return false;
-    /* The terminal signals the child by itself. */
-    void (*on_interrupt)(int) = signal(SIGINT, SIG_IGN);
-    void (*on_termination)(int) = signal(SIGTERM, pass_on);
-    Reply reply;
-    await(attached, &reply);
-    signal(SIGINT, on_interrupt);
-    signal(SIGTERM, on_termination);
-    if (file >= 0)
-        close(file);
-    *status = reply.status;
-    return true;
+    return process_start(command, &running, error) && process_finish(&running, reply, error);
 }

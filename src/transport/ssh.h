@@ -5,12 +5,10 @@
 
 /* `[USER@]HOST`, which ssh cannot take for an option. */
 bool ssh_check_host(const char *host, Error *error);
-/* `folder` may be NULL. Login noise is left out of the reply. */
-bool ssh_run(const char *host, const char *folder, const Command *command, Reply *reply,
-             Error *error);
-bool ssh_interactive(const char *host, const char *folder, const Command *command, Command *here,
-                     Error *error);
-/* Sends `paths` into `folder`, which must not exist yet. */
-bool ssh_copy(const char *host, const Strings *paths, const char *folder, Error *error);
-/* Where in that folder a path arrives: as it is if it lies below this folder, else by its name. */
-const char *ssh_copied_name(const char *path);
+/* The ssh command that runs `far_command`, which the user's login shell parses. */
+bool ssh_words(const char *host, bool terminal, const char *far_command, Strings *argv,
+               Error *error);
+/* A `far_command` that runs bash code, whatever the login shell is. */
+const char *ssh_for_any_shell(const char *code);
+/* Bash code that takes on the variables, functions and limits of a login. */
+extern const char ssh_login_code[];

@@ -12,6 +12,7 @@ typedef enum {
     STATUS_SCHEDULER = 3,
     STATUS_REPLY_LOST = 4,
     STATUS_WAIT_FAILED = 125,
+    STATUS_INTERRUPTED = 130,
 } Status;
 
 typedef struct {

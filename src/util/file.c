@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 bool file_read_open(int file, size_t limit, Buffer *content)
@@ -70,39 +71,98 @@ static bool write_and_close(int file, const char *bytes, size_t length)
     return written;
 }
 
-static bool replace_atomically(const char *path, const char *bytes, size_t length, mode_t mode)
+/* Gives the draft the owner, group and mode of the file that it will replace. */
+static bool take_after(int draft, const struct stat *old, mode_t mode)
+{
+    if (old && fchown(draft, old->st_uid, old->st_gid) != 0)
+        return false;
+    return mode == 0600 || fchmod(draft, mode) == 0;
+}
+
+static bool replace_atomically(const char *path, const char *bytes, size_t length,
+                               const struct stat *old, mode_t mode)
 {
     char *draft = text_format("%s/.hpcgen-XXXXXX", path_folder(path));
     int file = mkostemp(draft, O_CLOEXEC);
     if (file < 0)
         return false;
-    if (write_and_close(file, bytes, length) && (mode == 0600 || chmod(draft, mode) == 0) &&
-        rename(draft, path) == 0)
-        return true;
+
+    bool alike = take_after(file, old, mode);
     int cause = errno;
+    if (write_and_close(file, bytes, length) && alike && rename(draft, path) == 0)
+        return true;
+
+    if (alike)
+        cause = errno;
     unlink(draft);
     errno = cause;
     return false;
 }
 
-bool file_write(const char *path, const char *bytes, size_t length, mode_t new_mode, Error *error)
+/* The space is taken first, so that a full disk leaves the file as it was. */
+static bool overwrite(const char *path, const char *bytes, size_t length, const struct stat *old,
+                      mode_t mode)
 {
-    struct stat info;
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return false;
+
+    int cause = length > 0 ? posix_fallocate(file, 0, (off_t)length) : 0;
+    if (cause == 0 && mode != (old->st_mode & ALLPERMS) && fchmod(file, mode) != 0)
+        cause = errno;
+    if (cause == 0 && ftruncate(file, (off_t)length) == 0)
+        return write_and_close(file, bytes, length);
+
+    cause = cause ? cause : errno;
+    close(file);
+    errno = cause;
+    return false;
+}
+
+/* A new file could not keep a second name, an access list, or another user's ownership. */
+static bool replace(const char *path, const char *bytes, size_t length, const struct stat *old,
+                    Privacy privacy)
+{
     char target[PATH_MAX];
-    bool exists = stat(path, &info) == 0, written;
-    if (exists && !S_ISREG(info.st_mode)) {
-        int file = open(path, O_WRONLY | O_CLOEXEC);
-        written = file >= 0 && write_and_close(file, bytes, length);
-    } else if (exists) {
-        written = access(path, W_OK) == 0 && realpath(path, target) &&
-                  replace_atomically(target, bytes, length, info.st_mode & 07777);
-    } else {
+    if (access(path, W_OK) != 0 || !realpath(path, target))
+        return false;
+
+    mode_t mode = old->st_mode & (privacy == FILE_PRIVATE ? S_IRWXU : ALLPERMS);
+    bool has_access_list = getxattr(target, "system.posix_acl_access", NULL, 0) > 0;
+    bool in_place = old->st_nlink > 1 || (has_access_list && privacy != FILE_PRIVATE);
+    if (!in_place && replace_atomically(target, bytes, length, old, mode))
+        return true;
+
+    in_place = in_place || errno == EPERM || errno == EACCES;
+    return in_place && overwrite(target, bytes, length, old, mode);
+}
+
+bool file_write(const char *path, const char *text, Privacy privacy, Error *error)
+{
+    size_t length = strlen(text);
+    struct stat old;
+    bool written;
+
+    if (stat(path, &old) != 0) {
         mode_t mask = umask(0);
         umask(mask);
-        written = replace_atomically(path, bytes, length, new_mode & ~mask);
+        mode_t mode = privacy == FILE_PRIVATE ? 0600 : 0666 & ~mask;
+        written = replace_atomically(path, text, length, NULL, mode);
+    } else if (S_ISREG(old.st_mode)) {
+        written = replace(path, text, length, &old, privacy);
+    } else {
+        int file = open(path, O_WRONLY | O_CLOEXEC);
+        written = file >= 0 && write_and_close(file, text, length);
     }
+
     return written ||
            FAIL(error, STATUS_USAGE, "cannot write '%s': %s", text_visible(path), strerror(errno));
+}
+
+bool file_has_content(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0;
 }
 
 int file_holding(const char *text)
@@ -120,6 +180,14 @@ bool path_is_folder(const char *path)
 {
     struct stat info;
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool path_is_same_file(const char *path, const char *other)
+{
+    struct stat one;
+    struct stat two;
+    return stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
+           one.st_ino == two.st_ino;
 }
 
 bool path_make_folder(const char *path, Error *error)

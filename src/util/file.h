@@ -11,12 +11,23 @@ bool file_read(const char *path, size_t limit, Buffer *content, Error *error);
 /* At most the first `limit` bytes. On failure errno has the cause. */
 bool file_read_start(const char *path, size_t limit, Buffer *content);
 bool file_read_open(int file, size_t limit, Buffer *content);
-/* All or nothing. A file that exists keeps its mode, and a link keeps pointing at it. */
-bool file_write(const char *path, const char *bytes, size_t length, mode_t new_mode, Error *error);
+
+typedef enum {
+    /* A new file has the mode that the umask gives, and an old one keeps its own. */
+    FILE_ORDINARY,
+    /* Only its owner can read it. */
+    FILE_PRIVATE,
+} Privacy;
+
+/* All or nothing. A file that exists keeps its owner, its group and every link to it. */
+bool file_write(const char *path, const char *text, Privacy privacy, Error *error);
+/* It is a regular file that is not empty, so writing it would lose something. */
+bool file_has_content(const char *path);
 /* A descriptor for reading `text` from its start, with no name in any folder; or -1. */
 int file_holding(const char *text);
 
 bool path_is_folder(const char *path);
+bool path_is_same_file(const char *path, const char *other);
 /* As `mkdir -p`. */
 bool path_make_folder(const char *path, Error *error);
 /* An absolute `path` stands alone, as does any when `folder` is NULL. */

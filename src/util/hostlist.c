@@ -93,3 +93,20 @@ bool hostlist_expand(const char *text, Strings *hosts, Error *error)
             strings_add(hosts, all.items[i]);
     return true;
 }
+
+const char *hostlist_first(const char *text)
+{
+    Buffer host = {0};
+    while (*text && *text != ',') {
+        size_t plain = strcspn(text, ",[");
+        buffer_add_bytes(&host, text, plain);
+        text += plain;
+
+        if (*text == '[') {
+            buffer_add_bytes(&host, text + 1, strspn(text + 1, "0123456789"));
+            text += strcspn(text, "]");
+            text += *text == ']';
+        }
+    }
+    return text_is_word(buffer_text(&host), "._-") ? host.data : NULL;
+}

@@ -14,11 +14,17 @@ typedef struct Block {
 } Block;
 
 static Block *newest;
+static int failure_status = STATUS_USAGE;
+
+void mem_fail_with(int status)
+{
+    failure_status = status;
+}
 
 static _Noreturn void out_of_memory(void)
 {
     fputs("hpcgen: out of memory\n", stderr);
-    exit(STATUS_USAGE);
+    exit(failure_status);
 }
 
 static Block *detach(void *data)
@@ -30,8 +36,9 @@ static Block *detach(void *data)
         block->previous->next = block->next;
     if (block->next)
         block->next->previous = block->previous;
-    else
+    else if (block == newest)
         newest = block->previous;
+    block->previous = block->next = NULL;
     return block;
 }
 
@@ -58,6 +65,17 @@ void *mem_alloc(size_t size)
 void mem_free(void *data)
 {
     free(detach(data));
+}
+
+void *mem_keep(void *data)
+{
+    detach(data);
+    return data;
+}
+
+void *mem_mark(void)
+{
+    return mem_alloc(1);
 }
 
 void mem_free_since(void *mark)

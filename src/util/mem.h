@@ -1,4 +1,5 @@
-/* Memory lives until the process ends, so no caller frees and none checks for failure. */
+/* Memory lives until the process ends, or a loop's round does, so no caller frees and none checks
+ * for failure. */
 #pragma once
 
 #include <stddef.h>
@@ -11,8 +12,14 @@ void *mem_resize(void *data, size_t size);
 /* Optional: for large temporaries, and for libraries that want a matching pair. */
 void mem_free(void *data);
 
-/* Frees all that was allocated or resized after `mark`, which is any block, and that block too. */
+/* The start of a round. */
+void *mem_mark(void);
+/* Frees all that was allocated or resized since the mark. */
 void mem_free_since(void *mark);
+/* Lets a block outlive every round, until it is resized or given to mem_free. Returns it. */
+void *mem_keep(void *data);
+/* The status with which the process ends if memory runs out. */
+void mem_fail_with(int status);
 
 /* Makes room for one more item in an array that holds `count`, and has only grown this way. */
 void *mem_grow(void *items, size_t count, size_t item_size);

@@ -10,7 +10,7 @@ test_directives_count_and_the_body_runs_once() {
         'echo "$HPCGEN_SITE $SLURM_NTASKS $#:$1:$2"' 'false | true' 'echo "$unset_is_fine"went on'
     run_job vaughan job.sh 'a b' '$c'
     same "$log" $'vaughan 4 2:a b:$c\nwent on'
-    has "$(record "$id")" JobName=mine Partition=zen2 NumNodes=2 TimeLimit=01:30:00 ' a b ' MinMemoryCPU=1G
+    has "$(record "$id")" JobName=mine Partition=zen2 NumNodes=2 TimeLimit=01:30:00 ' Comment=a b ' MinMemoryCPU=1G
 }
 
 test_options_override_directives() {

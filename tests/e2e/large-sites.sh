@@ -248,12 +248,12 @@ test_script_reads_only_its_own_profile() {
 
 test_tasks_of_one_thread_can_be_launched() {
     takes bunya -A a_x -n 2
-    has "$out" 'srun --nodes=1 --ntasks=2 --cpus-per-task=1'
+    has "$out" 'srun ' ' --nodes=1 --ntasks=2 --cpus-per-task=1'
 }
 
 test_forbidden_counts_go_to_the_launcher_alone() {
     takes archer2-gpu -A t01 -G 2 -n 2
-    has "$out" 'srun --nodes=1 --ntasks=2 --cpus-per-task=8'
+    has "$out" 'srun ' ' --nodes=1 --ntasks=2 --cpus-per-task=8'
     lacks "$out" '#SBATCH --ntasks' '#SBATCH --cpus-per-task'
     echo "$out" >job.sh
     expect 0 hpcgen check --site archer2 job.sh

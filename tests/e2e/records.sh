@@ -88,7 +88,7 @@ test_full_disk_damages_no_record() {
     use_model oci
     mkdir small
     XDG_STATE_HOME=$PWD/small expect 0 unshare --mount bash -c 'mount -t tmpfs -o size=64k none small && hpcgen submit oci --begin tomorrow true && cp small/hpcgen/jobs/*.json before
-        cat /dev/zero >small/filler; hpcgen submit oci -J unrecorded true; echo "status $?"; hpcgen status; cmp before small/hpcgen/jobs/*.json && hpcgen cancel last'
+        cat /dev/zero >small/filler; hpcgen submit oci -J unrecorded true; echo "status $?"; hpcgen status; cmp before small/hpcgen/jobs/*.json && hpcgen cancel "$(jq -r .id before)"'
     has "$out" 'status 2' waiting && has "$err" 'No space left' 'nothing was submitted'
     same "$(squeue -h -t all -n unrecorded)" ''
 }

@@ -1,14 +1,7 @@
 # shellcheck shell=bash disable=SC2154,SC2016
 # --rest, against the real slurmrestd of the Slurm on PATH, and a loopback server for faults.
 
-use_rest() {
-    ((EUID == 0)) || skip 'slurmrestd must be started as another user, and that needs root'
-    use_model "$1"
-    [ -S "$MODEL/rest/sock" ] || "$TESTS/sandbox/slurm-sandbox" rest "$MODEL" >/dev/null
-    REST=unix:$MODEL/rest/sock
-    SLURM_JWT=$(scontrol token | cut -d= -f2)
-    export SLURM_JWT
-}
+use_rest() { use_model "$1" && add_rest; }
 
 resources() {
     scontrol -o show job "$1" | tr ' ' '\n' | grep -E '^(Partition|Account|TimeLimit|NumTasks|CPUs/Task|NtasksPerN.*|MinMemory\w+|TresPer(Node|Job)|MemPerTres|OverSubscribe|Exclusive|ReqNodeList|ExcNodeList|Features|Mail\w+|Dependency|JobName|WorkDir|Std(Out|Err)|ArrayTask\w+|KillOInInvalidDependent|Requeue)='
@@ -25,6 +18,7 @@ test_same_record_as_sbatch_gives() {
     done <<END
 vaughan -t 90m -N 2 -n 6 -c 3 --mem-per-cpu 1G -J name -e err.txt --mail-user a@example.org
 vaughan-arcturus_gpu -G 4 --exclusive
+vaughan --directive=--comment=mine
 vaughan-ampere_gpu --mem-per-gpu 10G -w nvam1 -n 2 --signal USR1@30
 vaughan -a 1-9:2%2 --open-mode append -x cn[001-002] --mail-type all
 END
@@ -40,6 +34,23 @@ test_job_runs_and_is_followed_without_the_token() {
     expect 0 hpcgen cancel last
     expect 0 hpcgen status last && has "$out" '3 cancelled'
     expect 1 grep -rlF -- "$SLURM_JWT" "$HOME" .
+}
+
+test_accounts_take_over_and_the_queue_is_never_fetched() {
+    use_rough cosma && add_rest
+    local good bad scattered
+    good=$(hpcgen submit cosma-mi300x --rest "$REST" --directive=--comment=mine true)
+    bad=$(hpcgen submit cosma-mi300x --rest "$REST" -a 1-2 --run 'exit $((HPCGEN_ARRAY_INDEX - 1))')
+    scattered=$(hpcgen submit cosma-mi300x --rest "$REST" -a "$(seq -s, 1 3 100),$(seq 11 31 | awk '{ print $1 * $1 }' | paste -sd,)" --begin now+1d true)
+    eventually 60 is_forgotten "$good" && eventually 60 is_forgotten "$bad"
+
+    expect 0 hpcgen status && has "$out" '1 completed, 1 failed' '55 waiting'
+    expect 0 hpcgen wait "$good"
+    expect 1 hpcgen wait "$bad"
+    expect 0 hpcgen cancel "$scattered"
+    same "$(squeue -h)" ''
+    has "$(<"$MODEL/log/slurmrestd.log")" "/job/$good"
+    expect 1 grep -E 'GET /slurm/v[0-9.]+/jobs' "$MODEL/log/slurmrestd.log"
 }
 
 test_refusals() {

@@ -110,3 +110,16 @@ test_torchrun_on_flux() {
     use_model corona
     torch_world corona
 }
+
+test_torchrun_starts_any_program() {
+    need torchrun
+    use_mpi
+    echo 'import os; print("rank", os.environ["RANK"])' >train.py
+    program go.sh 'echo "rank $RANK"'
+    local command
+    for command in 'python3 train.py' ./go.sh 'python3 -m train'; do
+        # shellcheck disable=SC2086
+        expect 0 hpcgen submit local --launcher torchrun $command
+        same "$out" 'rank 0'
+    done
+}

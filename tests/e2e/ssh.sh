@@ -47,7 +47,7 @@ test_copy_sends_files_and_overwrites_nothing() {
 
 test_far_variables_change_nothing() {
     far vaughan
-    program "$FAR_HOME/bin/sh" 'SBATCH_PARTITION=zen3 exec /bin/sh "$@"'
+    echo 'export SBATCH_PARTITION=zen3' >"$FAR_HOME/.profile"
     expect 0 hpcgen submit vaughan -A ap_x --ssh login true
     same "$(SLURM_CONF=$NEAR_CONF squeue -h -t all -j "$out" -o %P)" zen2
 }

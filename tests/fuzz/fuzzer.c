@@ -4,7 +4,7 @@
 #include "lint/lint.h"
 #include "port/port.h"
 #include "sched/flux_state.h"
-#include "sched/slurm_state.h"
+#include "sched/rest_state.h"
 #include "script/render.h"
 #include "shell/step.h"
 #include "site/profile.h"
@@ -118,15 +118,19 @@ static void fuzz_values(const char *text)
 
 static void fuzz_replies(const char *text)
 {
-    Job single = {.tag = "t", .id = "7"}, array = {.tag = "t", .indices = "1-4"}, stored;
+    Job single = {.tag = "t", .name = "n", .id = "7"},
+        array = {.tag = "t", .name = "n", .indices = "1-4"}, stored;
     Job *const jobs[] = {&single, &array};
     require(job_make_members(&single, &error) && job_make_members(&array, &error));
-    slurm_apply_rows(text, jobs, 2);
+    SlurmRows rows = slurm_read_rows(text);
+    slurm_apply_rows(&rows, jobs, 2);
+    rows = rest_account_rows(json_loads(text, 0, NULL));
+    slurm_apply_rows(&rows, jobs, 2);
     flux_apply_rows(text, jobs, 2);
     flux_adopt(&array, "f7", text);
     flux_plain_id(text);
     job_detail(&array);
-    if (record_to_job(json_loads(text, 0, NULL), &stored, &error))
+    if (record_parse(text, &stored, &error))
         job_detail(&stored);
 }
 

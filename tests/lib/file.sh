@@ -18,7 +18,7 @@ if [ -n "${ISOLATED-}" ]; then
 fi
 
 # shellcheck source=/dev/null
-for library in "$TESTS"/lib/{assert,models}.sh "$1"; do . "$library" || exit; done
+for library in "$TESTS"/lib/{assert,models,rough}.sh "$1"; do . "$library" || exit; done
 trap 'stop_all; rm -rf "$SCRATCH"' EXIT
 
 while read -r name; do

@@ -78,6 +78,15 @@ submit_listener() { # TASKS OPTIONS...
     listeners+=("$out:$1")
 }
 
+# None of these handles the signal itself, and each would die of it.
+submit_wrapped_listeners() { # OPTIONS...
+    program wrapper 'trap "echo cleaned" EXIT; ./listener wrapped | cat'
+    submit_listener 1 "$@" ./wrapper
+    submit_listener 2 "$@" -n 2 ./wrapper
+    submit_listener 1 "$@" --run './listener piped | tee piped.log'
+    submit_listener 1 "$@" --batch wrapper
+}
+
 check_listeners() {
     local each
     for each in "${listeners[@]}"; do

@@ -86,3 +86,11 @@ END
     at_end "$HOME/bin/ssh" -o "ControlPath=$XDG_RUNTIME_DIR/hpcgen/%C" -O exit login
     eventually 10 grep -qs 'Server listening' "$folder/log"
 }
+
+# Adds slurmrestd to the present model; REST is then its address.
+add_rest() {
+    ((EUID == 0)) || skip 'slurmrestd must be started as another user, and that needs root'
+    [ -S "$MODEL/rest/sock" ] || "$TESTS/sandbox/slurm-sandbox" rest "$MODEL" >/dev/null
+    SLURM_JWT=$(scontrol token lifespan=36000 | cut -d= -f2)
+    export REST=unix:$MODEL/rest/sock SLURM_JWT
+}

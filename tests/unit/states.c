@@ -14,27 +14,36 @@ typedef struct {
 
 /* clang-format off */
 static const Case slurm_cases[] = {
-    {"7|7|OUT_OF_MEMORY|0:125|None|", STATE_OUT_OF_MEMORY, 253, "more memory"},
-    {"7|7|TIMEOUT|0|TimeLimit|hpcgen:t", STATE_TIMED_OUT, 143, "time limit"},
-    {"7|7|CANCELLED by 0|0:0|None|", STATE_CANCELLED, 143, ""},
-    {"CLUSTER: a\n7|7|FAILED|768|NonZeroExitCode|", STATE_FAILED, 3, "exit status 3"},
-    {"7|7|NODE_FAIL|0:0||", STATE_FAILED, 1, "a node failed"},
-    {"7|7|PENDING|0|PartitionConfig|", STATE_WAITING, UNSET, "never start"},
-    {"7|7|PENDING|0|QOSMaxWallDurationPerJobLimit|", STATE_WAITING, UNSET, "never start"},
-    {"7|7|COMPLETED|0|None|hpcgen:other\n70|70|COMPLETED|0|None|", STATE_UNSEEN, UNSET, ""},
+    {"7|7|OUT_OF_MEMORY|0:125|None|n1|0|p|hpcgen:abcd|", STATE_OUT_OF_MEMORY, 253, "more memory"},
+    {"7|7|TIMEOUT|0|TimeLimit|n1|0|p|hpcgen:abcd|", STATE_TIMED_OUT, 143, "time limit"},
+    {"7|7|CANCELLED by 0|0:0|None|n1|0|p|(null)|/x/abcd.sh", STATE_CANCELLED, 143, ""},
+    {"CLUSTER: a\n7|7|FAILED|768|NonZeroExitCode|n1|0|p|own words|/x/abcd.sh", STATE_FAILED, 3, "exit status 3"},
+    {"7|7|NODE_FAIL|0:0||n1|0|p|hpcgen:abcd|", STATE_FAILED, 1, "a node failed"},
+    {"7|7|PENDING|0|PartitionConfig|n/a|0|p|hpcgen:abcd|", STATE_WAITING, UNSET, "never start"},
+    {"7|7|PENDING|0|QOSMaxWallDurationPerJobLimit|n/a|0|p|hpcgen:abcd|", STATE_WAITING, UNSET, "never start"},
+    {"7|7|COMPLETED|0|None|n1|0|p|hpcgen:0123|\n70|70|COMPLETED|0|None|n1|0|p|hpcgen:abcd|", STATE_UNSEEN, UNSET, ""},
+    /* The same id, name and time prove nothing without a tag. */
+    {"7|7|COMPLETED|0|None|n1|0|p|(null)|/x/p", STATE_UNSEEN, UNSET, ""},
+    {"7|7|REVOKED|0|None|n/a|0|p|hpcgen:abcd|", STATE_RUNNING, UNSET, "another cluster"},
+    {"7|7|REVOKED|0|None|n/a|0|p|hpcgen:abcd|\n7|7|FAILED|512|None|n1|0|p|hpcgen:abcd|", STATE_FAILED, 2, "exit status 2"},
+    /* Of a job that was requeued, the latest row counts. */
+    {"7|7|NODE_FAIL|1:0|None|n1|5|p|hpcgen:abcd|\n7|7|COMPLETED|0:0|None|n2|9|p|hpcgen:abcd|", STATE_COMPLETED, 0, ""},
 };
 
 static const Case flux_cases[] = {
-    {"f7|TIMEOUT|-14|16||timeout|resource allocation expired", STATE_TIMED_OUT, 142, "time limit"},
-    {"f7|FAILED|-128|16||alloc|unsatisfiable", STATE_FAILED, 1, "never provide"},
-    {"f7|SCHED||0|||", STATE_WAITING, UNSET, "held"},
+    {"f7|TIMEOUT|-14|16||n1|timeout|resource allocation expired", STATE_TIMED_OUT, 142, "time limit"},
+    {"f7|FAILED|-128|16|||alloc|unsatisfiable", STATE_FAILED, 1, "never provide"},
+    {"f7|SCHED||0||||", STATE_WAITING, UNSET, "held"},
+    /* The name is that of flux-accounting's src/plugins/accounting.hpp. */
+    {"f7|DEPEND||16|max-running-jobs-user-limit|||", STATE_WAITING, UNSET, "a limit of your bank"},
+    {"f7|DEPEND||16|after-success=f6|||", STATE_WAITING, UNSET, "another job"},
 };
 /* clang-format on */
 
 static void check_case(const Case *wanted, const char *id,
                        void (*apply)(const char *, Job *const *, size_t))
 {
-    Job job = {.tag = "t", .id = id};
+    Job job = {.tag = "abcd", .name = "p", .id = id};
     Error error;
     ck_assert(job_make_members(&job, &error));
     apply(wanted->rows, (Job *const[]){&job}, 1);
@@ -43,9 +52,15 @@ static void check_case(const Case *wanted, const char *id,
     ck_assert_contains(job_detail(&job), wanted->detail);
 }
 
+static void apply_slurm(const char *text, Job *const *jobs, size_t count)
+{
+    SlurmRows rows = slurm_read_rows(text);
+    slurm_apply_rows(&rows, jobs, count);
+}
+
 START_TEST(reads_slurm)
 {
-    check_case(&slurm_cases[_i], "7", slurm_apply_rows);
+    check_case(&slurm_cases[_i], "7", apply_slurm);
 }
 
 START_TEST(reads_flux)
@@ -64,7 +79,7 @@ START_TEST(flux_ids_keep_all_64_bits)
 
 START_TEST(a_lost_array_is_found_and_its_record_reads_back)
 {
-    Job job = {.tag = "t",
+    Job job = {.tag = "abcd",
                .site = "s",
                .target = "s",
                .name = "\xff",
@@ -75,12 +90,10 @@ START_TEST(a_lost_array_is_found_and_its_record_reads_back)
         again;
     Error error;
     ck_assert(job_make_members(&job, &error));
-    slurm_apply_rows(
-        "9_1|10|COMPLETED|0:0||sbatch --comment=hpcgen:t\n9_[2-4%2]|9|PENDING|0:0|Priority|sbatch "
-        "--comment=hpcgen:t",
-        (Job *const[]){&job}, 1);
-    ck_assert(
-        record_to_job(json_loads(json_dumps(record_from_job(&job), 0), 0, NULL), &again, &error));
+    apply_slurm("9_1|10|COMPLETED|0:0||n1|0|p|hpcgen:abcd|\n"
+                "9_[2-4%2]|9|PENDING|0:0|Priority|n/a|0|p|hpcgen:abcd|",
+                (Job *const[]){&job}, 1);
+    ck_assert(record_parse(record_dump(&job), &again, &error));
     ck_assert_str_eq(again.id, "9");
     ck_assert_str_eq(again.name, "\xff");
     ck_assert_str_eq(job_detail(&again),

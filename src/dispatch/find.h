@@ -1,0 +1,14 @@
+/* From the names that a user gives jobs to their records. */
+#pragma once
+
+#include "store/store.h"
+
+typedef enum {
+    /* After a submit that made no job, `last` is the job before it, with a note. */
+    FIND_TO_SHOW,
+    /* There it is refused, since the user may mean the job that was not made. */
+    FIND_TO_ACT,
+} FindPurpose;
+
+/* The one job that each name means, each once. A name is `last`, `ID`, `SITE:ID` or a tag. */
+bool find_jobs(const Strings *names, FindPurpose purpose, Jobs *jobs, Error *error);

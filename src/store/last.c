@@ -1,0 +1,183 @@
+/* Each session has a file, with a line for each event:
+ *
+ *   KIND TAG PROCESS PARENT GRANDPARENT ...
+ *
+ * The ancestors tell apart the scripts and subshells of one session, and still find the shell
+ * behind `$(...)` or `timeout`. One machine writes the file, so appending is safe on NFS. */
+#include "store/last.h"
+
+#include "store/folder.h"
+#include "store/store.h"
+#include "util/file.h"
+#include "util/mem.h"
+#include "util/proc.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ATTEMPT "attempt"
+#define MADE "made"
+#define REFUSED "refused"
+
+enum {
+    MOST_ANCESTORS = 32,
+    RECENT_BYTES = 4 << 20,
+    KEPT_SECONDS = 30 * 24 * 3600
+};
+
+/* This process first, and then its ancestors within the session. */
+static Strings lineage(void)
+{
+    Strings names = {0};
+    pid_t session = getsid(0);
+    Process process = {.parent = getpid()};
+    while (names.count < MOST_ANCESTORS && proc_read(process.parent, &process) &&
+           process.session == session)
+        strings_format(&names, "%d.%lld", (int)process.id, process.started);
+    return names;
+}
+
+static const char *session_path(const Strings *ancestors)
+{
+    struct utsname machine;
+    uname(&machine);
+    const char *eldest = ancestors->count ? ancestors->items[ancestors->count - 1] : "unknown";
+    return folder_path(text_format("shells/%s-%s", path_base(machine.nodename), eldest));
+}
+
+/* `last` is a convenience, so a submit goes on where it cannot be noted. */
+static void note(const char *kind, const char *tag)
+{
+    Error ignored;
+    if (!folder_check(&ignored) || !folder_make(folder_path("shells"), &ignored))
+        return;
+
+    Strings ancestors = lineage();
+    const char *line = text_format("%s %s %s\n", kind, tag, strings_join(&ancestors, " "));
+    int file = open(session_path(&ancestors), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+    if (file < 0)
+        return;
+
+    ssize_t written = write(file, line, strlen(line));
+    (void)written;
+    close(file);
+}
+
+void last_note_attempt(void)
+{
+    note(ATTEMPT, store_new_tag());
+}
+
+void last_note_job(const char *tag)
+{
+    note(MADE, tag);
+}
+
+void last_note_refusal(const char *tag)
+{
+    note(REFUSED, tag);
+}
+
+/* The first line may be cut, and then has no kind. */
+static Strings recent_lines(const char *path)
+{
+    Buffer text = {0};
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file >= 0) {
+        lseek(file, -RECENT_BYTES, SEEK_END);
+        file_read_open(file, 2 * RECENT_BYTES, &text);
+        close(file);
+    }
+    return strings_split(buffer_text(&text), "\n");
+}
+
+static bool names_process(const char *line, const char *process)
+{
+    size_t length = strlen(process);
+    for (const char *at = line; (at = strstr(at, process)); at++)
+        if (at > line && at[-1] == ' ' && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}
+
+static const char *tag_of(const char *line)
+{
+    const char *tag = line + strcspn(line, " ");
+    tag += strspn(tag, " ");
+    return text_copy(tag, strcspn(tag, " "));
+}
+
+/* The latest job that was submitted below `ancestor`. */
+static Last last_below(const Strings *lines, const char *ancestor, const char *self)
+{
+    Last last = {0};
+    Strings refused = {0};
+    for (size_t i = lines->count; i-- > 0 && !last.tag;) {
+        const char *line = lines->items[i];
+        if (!names_process(line, ancestor) || names_process(line, self))
+            continue;
+
+        if (text_starts_with(line, REFUSED))
+            strings_add(&refused, tag_of(line));
+        if (text_starts_with(line, MADE) && !strings_contain(&refused, tag_of(line)))
+            last.tag = tag_of(line);
+        else
+            last.superseded = true;
+    }
+    return last;
+}
+
+/* Some session's latest submit made no job, and began after the job with this tag. */
+static bool is_superseded_anywhere(const char *tag, const char *own_path)
+{
+    Strings names;
+    Error ignored;
+    path_list(folder_path("shells"), &names, &ignored);
+
+    bool superseded = false;
+    for (size_t i = 0; i < names.count && !superseded; i++) {
+        void *mark = mem_mark();
+        const char *path = path_join(folder_path("shells"), names.items[i]);
+        Strings lines = text_equal(path, own_path) ? (Strings){0} : recent_lines(path);
+        const char *line = lines.count ? lines.items[lines.count - 1] : MADE;
+        superseded = !text_starts_with(line, MADE) && strcmp(tag_of(line), tag) > 0;
+        mem_free_since(mark);
+    }
+    return superseded;
+}
+
+Last last_find(const char *newest_tag)
+{
+    Strings ancestors = lineage();
+    const char *path = session_path(&ancestors);
+    Strings lines = recent_lines(path);
+
+    bool superseded = false;
+    for (size_t i = 1; i < ancestors.count; i++) {
+        Last last = last_below(&lines, ancestors.items[i], ancestors.items[0]);
+        superseded = superseded || last.superseded;
+        if (last.tag)
+            return (Last){.tag = last.tag, .superseded = superseded};
+    }
+
+    superseded = superseded || (newest_tag && is_superseded_anywhere(newest_tag, path));
+    return (Last){.tag = newest_tag, .superseded = superseded};
+}
+
+void last_tidy(void)
+{
+    Strings names;
+    Error ignored;
+    path_list(folder_path("shells"), &names, &ignored);
+
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = path_join(folder_path("shells"), names.items[i]);
+        struct stat info;
+        if (stat(path, &info) == 0 && time(NULL) - info.st_mtime > KEPT_SECONDS)
+            unlink(path);
+    }
+}

@@ -1,0 +1,18 @@
+/* A shell on a login node, which runs all of this process's commands there in one ssh session. */
+#pragma once
+
+#include "transport/process.h"
+
+/* Runs bash code. After STATUS_REPLY_LOST, the code may have run. */
+bool far_eval(const char *host, const char *code, Reply *reply, Error *error);
+/* For code that may be run again: a status other than 0 is an error. `folder` may be NULL. */
+bool far_ask(const char *host, const char *folder, const char *code, Reply *reply, Error *error);
+bool far_run(const char *host, const char *folder, const Command *command, Reply *reply,
+             Error *error);
+/* The command here that gives the far one this terminal. Its variables are in no arguments. */
+bool far_interactive(const char *host, const char *folder, const Command *command, Command *here,
+                     Error *error);
+/* Has the far shell run `code` when the session ends, however it does. "" takes that back. */
+bool far_at_close(const char *host, const char *code, Error *error);
+/* Ends the session, since a server allows only a few. The next command opens another. */
+void far_close(void);

@@ -1,0 +1,222 @@
+/* The session of far.h: opening it, and telling each reply from the next. */
+#include "transport/far.h"
+
+#include "transport/ssh.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/mem.h"
+#include "util/shell.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    /* A login that takes longer may be waiting for the user. */
+    QUIET_LOGIN_MS = 1000,
+    LOGIN_STEP_MS = 100,
+    LONGEST_COMPLAINT = 4096,
+    LONGEST_HOST = 512,
+    LONGEST_MARK = 48
+};
+
+/* It outlives the memory of a round, so it holds no pointer. */
+static struct {
+    /* 0 while there is no session. */
+    pid_t ssh;
+    /* ssh's stdin and stdout; and a file that holds its stderr. */
+    int channel, complaints;
+    char host[LONGEST_HOST];
+    /* Ends each part of a reply. No file that was written before the session can hold it. */
+    char mark[LONGEST_MARK];
+} session;
+
+void far_close(void)
+{
+    if (!session.ssh)
+        return;
+
+    close(session.channel);
+    close(session.complaints);
+    kill(session.ssh, SIGTERM);
+    waitpid(session.ssh, NULL, 0);
+    session.ssh = 0;
+}
+
+static const char *complaints_from(size_t offset)
+{
+    char *text = mem_alloc(LONGEST_COMPLAINT + 1);
+    return pread(session.complaints, text, LONGEST_COMPLAINT, (off_t)offset) > 0 ? text : "";
+}
+
+static bool give_up(Status status, const char *what, size_t complaints_shown, Error *error)
+{
+    const char *complaint = text_trim(complaints_from(complaints_shown));
+    error_set(error, status, "%s %s%s%s", what, session.host, *complaint ? ": " : "", complaint);
+    far_close();
+    return false;
+}
+
+static bool send_text(const char *text)
+{
+    for (size_t left = strlen(text); left > 0;) {
+        ssize_t sent = send(session.channel, text, left, MSG_NOSIGNAL);
+        if (sent < 0)
+            return false;
+        text += sent;
+        left -= (size_t)sent;
+    }
+    return true;
+}
+
+static bool has_output(int milliseconds)
+{
+    return poll(&(struct pollfd){.fd = session.channel, .events = POLLIN}, 1, milliseconds) > 0;
+}
+
+/* False at the end of the stream. */
+static bool receive(Buffer *stream)
+{
+    char chunk[65536];
+    ssize_t length = read(session.channel, chunk, sizeof chunk);
+    if (length > 0)
+        buffer_add_bytes(stream, chunk, (size_t)length);
+    return length > 0;
+}
+
+/* Receives until the next mark at or after `from`, and gives its offset. */
+static bool receive_part(Buffer *stream, size_t from, size_t *end)
+{
+    size_t length = strlen(session.mark);
+    for (;;) {
+        const char *found =
+            memmem(stream->data + from, stream->length - from, session.mark, length);
+        if (found) {
+            *end = (size_t)(found - stream->data);
+            return true;
+        }
+
+        if (stream->length - from > length)
+            from = stream->length - length;
+        if (stream->length > LARGEST_REPLY || !receive(stream))
+            return false;
+    }
+}
+
+/* A quick login says nothing. A slow one shows what it prints, such as a link to open. */
+static bool await_login(Error *error)
+{
+    Number quiet_until = clock_microseconds() + QUIET_LOGIN_MS * 1000LL;
+    Buffer greeting = {0};
+    size_t greeting_shown = 0;
+    size_t complaints_shown = 0;
+
+    while (!memmem(buffer_text(&greeting), greeting.length, session.mark, strlen(session.mark))) {
+        if (has_output(LOGIN_STEP_MS)) {
+            if (!receive(&greeting) || greeting.length > LARGEST_REPLY)
+                return give_up(STATUS_SCHEDULER, "cannot reach", complaints_shown, error);
+        } else if (clock_microseconds() > quiet_until) {
+            const char *complaints = complaints_from(complaints_shown);
+            fprintf(stderr, "%s%s", complaints, buffer_text(&greeting) + greeting_shown);
+            complaints_shown += strlen(complaints);
+            greeting_shown = greeting.length;
+        }
+    }
+    return true;
+}
+
+static bool start_ssh(const char *host, Error *error)
+{
+    Command ssh = {0};
+    int ends[2];
+    if (!ssh_words(host, false, "bash --norc -s", &ssh.argv, error))
+        return false;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return FAIL(error, STATUS_SCHEDULER, "cannot run ssh: %s", strerror(errno));
+
+    session.channel = ends[0];
+    session.complaints = file_holding("");
+    snprintf(session.host, sizeof session.host, "%s", host);
+    snprintf(session.mark, sizeof session.mark, "<hpcgen-%llx>", clock_microseconds());
+
+    Stream streams[] = {
+        {ends[1], STDIN_FILENO}, {ends[1], STDOUT_FILENO}, {session.complaints, STDERR_FILENO}};
+    pid_t child;
+    bool started = process_spawn(&ssh, streams, 3, &child, error);
+    close(ends[1]);
+    if (!started) {
+        close(session.channel);
+        close(session.complaints);
+        return false;
+    }
+
+    session.ssh = child;
+    return true;
+}
+
+static bool open_session(const char *host, Error *error)
+{
+    /* An idle shell prints nothing, so output means that the session has ended. */
+    if (session.ssh && text_equal(session.host, host) && !has_output(0))
+        return true;
+
+    far_close();
+    if (!start_ssh(host, error))
+        return false;
+
+    /* If this fails, ssh has ended, and await_login says why. */
+    send_text(text_format("{\nprintf %%s '%s'\n%s} 2>/dev/null\n", session.mark, ssh_login_code));
+    return await_login(error);
+}
+
+bool far_at_close(const char *host, const char *code, Error *error)
+{
+    if (!open_session(host, error))
+        return false;
+
+    const char *trap = text_format("trap %s EXIT\n", shell_quote_as(SHELL_POSIX, code));
+    return send_text(trap) || give_up(STATUS_SCHEDULER, "cannot reach", 0, error);
+}
+
+static Buffer part_of(const Buffer *stream, size_t start, size_t end)
+{
+    Buffer part = {0};
+    buffer_add_bytes(&part, stream->data + start, end - start);
+    return part;
+}
+
+bool far_eval(const char *host, const char *code, Reply *reply, Error *error)
+{
+    if (!open_session(host, error))
+        return false;
+
+    /* bash reads up to the brace before it runs anything, so a cut connection runs no half
+     * command. The reply is stdout, a mark, the status and stderr, and another mark. */
+    size_t login_noise = (size_t)lseek(session.complaints, 0, SEEK_CUR);
+    const char *block = text_format("{ hpcgen_errors=$({\n%s\n} 2>&1 >&3 3>&-); } 3>&1 </dev/null\n"
+                                    "printf '%%s%%d %%s%%s' '%s' \"$?\" \"$hpcgen_errors\" '%s'\n",
+                                    code, session.mark, session.mark);
+
+    Buffer stream = {0};
+    size_t out_end;
+    size_t err_end;
+    buffer_add(&stream, "");
+    if (!send_text(block) || !receive_part(&stream, 0, &out_end) ||
+        !receive_part(&stream, out_end + 1, &err_end))
+        return give_up(STATUS_REPLY_LOST, "no reply came from", login_noise, error);
+
+    char *errors;
+    *reply = (Reply){0};
+    reply->status = (int)strtol(stream.data + out_end + strlen(session.mark), &errors, 10);
+    reply->err = part_of(&stream, (size_t)(errors + 1 - stream.data), err_end);
+    reply->out = stream;
+    reply->out.length = out_end;
+    reply->out.data[out_end] = '\0';
+    return true;
+}

@@ -1,0 +1,33 @@
+/* The files of the machine that a route leads to. Each call is one round trip. */
+#pragma once
+
+#include "transport/route.h"
+#include "util/number.h"
+
+typedef struct {
+    bool exists, is_folder, executable, writable;
+    /* The first bytes of a regular file. */
+    Buffer start;
+} FileFacts;
+
+/* A `path` with no slash is searched for in PATH if `search` is set. */
+bool files_inspect(const Route *route, const char *path, bool search, FileFacts *facts,
+                   Error *error);
+/* The first of `others` that is the same file as `path`, or NULL. */
+bool files_find_same(const Route *route, const char *path, const Strings *others, const char **same,
+                     Error *error);
+bool files_make_folders(const Route *route, const Strings *folders, Error *error);
+
+/* For each path, the size of a regular file; else UNSET. */
+bool files_sizes(const Route *route, const Strings *paths, Number *sizes, Error *error);
+/* For each of `patterns`, which are shell words, the newest file that it matches; else "". */
+bool files_newest(const Route *route, const Strings *patterns, Strings *paths, Error *error);
+
+typedef struct {
+    const char *path;
+    Number offset, length;
+    /* Shorter than `length` if the file is. */
+    Buffer bytes;
+} FilePart;
+
+bool files_read(const Route *route, FilePart *parts, size_t count, Error *error);

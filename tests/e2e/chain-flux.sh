@@ -1,0 +1,24 @@
+# shellcheck shell=bash disable=SC2154,SC2016,SC2034
+# shellcheck source=/dev/null
+. "$TESTS/lib/chain-cases.sh"
+site=(corona)
+
+on_model() { use_model corona && "$1"; }
+first_link() { echo "${1%+*}"; }
+cancel_link() { flux cancel "$1"; }
+warn() { flux job kill --signal=USR1 "$1"; }
+
+test_failure_stops_a_script_with_traps_of_its_own() { on_model failure_stops_a_script_with_traps_of_its_own; }
+test_finished_program_skips_the_other_links() { on_model finished_program_skips_the_other_links; }
+test_cancelled_link_stops_the_chain() { on_model cancelled_link_stops_the_chain; }
+test_last_link_that_saves_and_stops_is_no_success() { on_model last_link_that_saves_and_stops_is_no_success; }
+
+test_chain_goes_on_after_a_node_failure() {
+    use_model corona
+    expect 0 hpcgen submit corona --repeat 2 --run "$LINK; "'[ "$HPCGEN_ARRAY_INDEX" = 2 ] || sleep 100'
+    id=$out
+    eventually 30 test -s ran
+    flux job raise --type=node-failure "${id%+*}"
+    expect 0 timeout 100 hpcgen wait "$id"
+    same "$(xargs <ran)" '1 2'
+}

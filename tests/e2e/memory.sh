@@ -1,0 +1,45 @@
+# shellcheck shell=bash disable=SC2154,SC2016
+# Whatever loops frees what a round used.
+
+# Its pauses do nothing, and ASan gives back what is freed.
+without_pauses() {
+    echo 'int nanosleep(const void *wanted, void *left) { return !wanted && !left; }' | cc -shared -fPIC -x c -o hurried.so -
+    LD_PRELOAD=$PWD/hurried.so ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0:quarantine_size_mb=0 exec "$@"
+}
+
+has_asked() { (($(wc -l <calls) >= $1)); }
+resident() { awk '/^VmRSS/ { print $2 }' "/proc/$1/status"; }
+
+test_wait_does_not_grow() {
+    use_model oci
+    expect 0 hpcgen submit oci -a 1-1000 --begin tomorrow true
+    count_calls squeue
+    without_pauses hpcgen wait last &
+    local waiter=$! early late
+    eventually 60 has_asked 50 && early=$(resident $waiter)
+    eventually 120 has_asked 250 && late=$(resident $waiter)
+    kill $waiter
+    scancel -n true
+    ((late - early < 2000)) || fail "it grew from $early to $late kB in 200 rounds"
+}
+
+test_follow_does_not_grow() {
+    use_model oci
+    expect 0 hpcgen submit oci -a 1-200%200 --pack -G 0 --run 'echo "case $HPCGEN_ARRAY_INDEX"; [ "$HPCGEN_ARRAY_INDEX" != 200 ] || sleep 100'
+    without_pauses hpcgen logs -f last >followed &
+    local follower=$! early late
+    eventually 60 bash -c '[ "$(grep -c ^case followed)" = 200 ]'
+    early=$(resident $follower)
+    sleep 2
+    late=$(resident $follower)
+    kill $follower
+    expect 0 hpcgen cancel last
+    ((late - early < 2000)) || fail "it grew from $early to $late kB"
+}
+
+test_out_of_memory_is_no_status_of_the_job() {
+    [[ $(ldd "$HPCGEN") != *asan* ]] || skip 'ASan needs more memory than this test allows'
+    mkdir -p "$HOME/.local/state/hpcgen/jobs"
+    head -c 60M /dev/zero | tr '\0' ' ' >"$HOME/.local/state/hpcgen/jobs/large.json"
+    expect 125 bash -c 'ulimit -v 30000; exec hpcgen wait last' && has "$err" 'out of memory'
+}

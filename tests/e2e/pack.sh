@@ -1,0 +1,107 @@
+# shellcheck shell=bash disable=SC2154,SC2016
+# --pack: cases that are isolated, shared out with little work, and accounted for.
+
+results() { tail -n +2 -- *"-$id.cases.tsv"; }
+
+each_case_is_a_world() { # TARGET...
+    mpicc -o world "$TESTS/fixtures/world.c"
+    run_job "$@" -a 1-4 --pack ./world
+    same "$(cat world-"$id"_*.out | grep -c '^rank 0 of 1 ')" 4
+}
+
+test_cases_are_no_mpi_world_under_pmix() {
+    use_mpi
+    use_rough oci
+    each_case_is_a_world oci
+}
+
+test_cases_are_no_mpi_world_on_flux() {
+    use_mpi
+    use_model corona
+    each_case_is_a_world corona
+}
+
+text_arrives_whole() { # TARGET...
+    local text=$'Dear {{name}}, {{id}} "$x" \\ `y` \'z\'\n\t%s *'
+    run_job "$@" -a 1-2 --pack --env 'SEED=s{index}' bash -c 'printf "%s|%s|" "$1" "$SEED"; cat' - "$text"
+    same "$(<"bash-${id}_2.out")" "$text|s2|"
+    run_job "$@" -a 1-2 --pack --run 'echo "{{name}} ${SLURM_PROCID-$FLUX_TASK_RANK}/${SLURM_NTASKS-$FLUX_JOB_SIZE}"'
+    same "$(cat job-"$id"_?.out)" $'{{name}} 0/1\n{{name}} 0/1'
+}
+
+test_text_on_slurm() { use_rough oci && text_arrives_whole oci; }
+test_text_on_flux() { use_model corona && text_arrives_whole corona; }
+
+test_long_case_outlives_the_other_workers() {
+    use_rough oci
+    run_job oci -N 2 -a 1-4 --pack --run '[ "$HPCGEN_ARRAY_INDEX" != 2 ] || sleep 3'
+    has "$log" '4 of 4 cases succeeded'
+    same "$(results | awk '$3 >= 3 { print $1 }')" 2
+}
+
+one_case_harms_no_other() { # TARGET...
+    WANT=143 run_job "$@" -a 1-8%4 --pack --run 'case $HPCGEN_ARRAY_INDEX in 1) kill 0 ;; 2) cd /; exit 3 ;; esac; sleep 0.3; echo fine'
+    same "$(results | cut -f1,2 | xargs)" '1 143 2 3 3 0 4 0 5 0 6 0 7 0 8 0'
+    has "$log" 'case 2 failed with status 3' '6 of 8 cases succeeded'
+}
+
+test_isolation_on_slurm() { use_rough oci && one_case_harms_no_other oci; }
+test_isolation_on_flux() { use_model corona && one_case_harms_no_other corona; }
+
+test_no_case_waits_behind_a_slow_one() {
+    expect 0 timeout 30 hpcgen submit local -a 1-30%3 --run '
+        if [ "$HPCGEN_ARRAY_INDEX" = 1 ]; then until [ "$(wc -l <ran)" = 29 ]; do sleep 0.1; done; else echo >>ran; fi' --setup 'touch ran'
+    has "$err" '30 of 30'
+}
+
+test_work_grows_with_the_cases_alone() {
+    need strace
+    echo '{extends: local, partitions: {here: {cores: 64}}}' | user_file local.yaml
+    expect 0 strace -f -qq -e trace=%file,%process -o calls hpcgen submit local -a 1-500%56 --run 'echo "$HPCGEN_ARRAY_INDEX" >>ran'
+    has "$err" '56 at a time'
+    same "$(sort -n ran | xargs)" "$(seq 500 | xargs)"
+    local forks looks
+    forks=$(grep -cE '^[0-9]+ +(clone|clone3|v?fork)\(' calls) looks=$(grep -c '/\.hpcgen-' calls)
+    ((forks < 700 && looks < 500 * 12)) || fail "$forks forks, and $looks looks at the claims"
+}
+
+test_requeue_keeps_what_has_succeeded() {
+    use_rough oci
+    expect 0 hpcgen submit oci -a 1-6%1 --pack -e 'err{index}.%N' --run 'echo "$HPCGEN_ARRAY_INDEX" | tee -a ran >&2; [ "$HPCGEN_ARRAY_INDEX" != 4 ] || '"$GATE"
+    id=$out
+    eventually 30 grep -qsx 4 ran
+    expect 0 hpcgen logs "$id" && has "$out" "err4.${HOSTNAME%%.*} <=="$'\n4' && lacks "$out" err5
+    scontrol requeue "$id"
+    eventually 30 state_is "$id" PENDING
+    touch go && hurry "$id"
+    expect 0 hpcgen wait "$id"
+    same "$(xargs <ran)" '1 2 3 4 4 5 6'
+    same "$(results | cut -f2 | xargs)" '0 0 0 0 0 0'
+    same "$(find . -name '.hpcgen-*')" ''
+}
+
+test_cancelled_pack_says_which_cases_ran() {
+    use_rough oci
+    expect 0 hpcgen submit oci -a 1-3%1 --pack --run '[ "$HPCGEN_ARRAY_INDEX" = 1 ] || { touch started; sleep 100; }'
+    id=$out
+    eventually 30 test -e started
+    expect 0 hpcgen cancel "$id"
+    expect 143 hpcgen wait "$id"
+    [[ $(results | cut -f1,2 | xargs) =~ ^'1 0 2 '(143|unfinished)' 3 '(not-run|unfinished|143)$ ]] || fail "$(results)"
+}
+
+test_follow_reads_all_cases_without_a_process_for_each() {
+    need strace
+    use_rough oci
+    use_sshd
+    expect 0 hpcgen submit oci --ssh login -a 1-200 --pack --run 'echo "out $HPCGEN_ARRAY_INDEX"; sleep 0.05'
+    count_calls ssh
+    expect 0 hpcgen logs -f last
+    same "$(grep '^out' <<<"$out" | sort -k2n | xargs)" "$(seq -f 'out %g' 200 | xargs)"
+    same "$(grep -vc -- ' -G ' calls)" 1
+
+    run_job oci -a 1-200 --pack echo 'out {index}'
+    expect 0 strace -f -qq -e trace=execve -o started hpcgen logs "$id"
+    same "$(grep -c '^out' <<<"$out")" 200
+    (($(grep -c '= 0$' started) < 5)) || fail "$(<started)"
+}

@@ -1,0 +1,50 @@
+# shellcheck shell=bash disable=SC2154,SC2016
+# Requests that would run as something other than what the user wrote.
+
+test_index_is_filled_in_or_refused() {
+    expect 0 hpcgen submit local -a 1-2 --env 'SEED=s{index}' printenv SEED
+    same "$(cat printenv-*_[12].out | xargs)" 's1 s2'
+    hpcgen script oci -a 1-2 --env 'SEED=s {index}' printenv SEED >job.sh
+    same "$(SLURM_JOB_ID=1 SLURM_ARRAY_TASK_ID=2 bash job.sh)" 's 2'
+
+    expect 2 hpcgen script oci -a 1-3 --run 'echo > res{index}.txt' && has "$err" '$HPCGEN_ARRAY_INDEX'
+    expect 2 hpcgen script oci -a 1-3 --setup 'cd case{index}' true && has "$err" '$HPCGEN_ARRAY_INDEX'
+    expect 2 hpcgen script oci -a 1-3 -D 'case{index}' true && has "$err" 'all members share it'
+    expect 2 hpcgen script oci -a 1-3 -J 'case{index}' true && has "$err" 'all members share it'
+    expect 0 hpcgen script oci -a 1-3 --run 'for index in a; do echo ${index}; done'
+    expect 0 hpcgen script oci -a 1-3 --force --run 'echo {index}' && has "$out" 'echo {index}'
+}
+
+test_repeated_options_add_up() {
+    printf '#!/bin/bash\n#SBATCH -A ap_x -p zen2 --mail-user=me@example.org\n#SBATCH --mail-type=FAIL\n#SBATCH --mail-type=END,FAIL\ntrue\n' >job.sh
+    expect 0 hpcgen script vaughan job.sh && has "$out" $'\n#SBATCH --mail-type=FAIL,END\n'
+    expect 0 hpcgen port --to oci job.sh && has "$out" '--mail-type=FAIL,END'
+    expect 0 hpcgen script vaughan --mail-type BEGIN job.sh && has "$out" $'\n#SBATCH --mail-type=BEGIN\n'
+    expect 0 hpcgen script oci --mail-type FAIL --mail-type END -d afterok:1 -d afterany:2 true
+    has "$out" --mail-type=FAIL,END --dependency=afterok:1,afterany:2
+}
+
+test_other_schedulers_scripts_are_refused() {
+    local each
+    for each in 'PBS:#PBS -l walltime=12:00:00' 'LSF:#BSUB -W 12:00' 'Grid Engine:#$ -pe smp 16'; do
+        program job.sh "${each#*:}"$'\n./fit'
+        expect 1 hpcgen script oci ./job.sh && has "$err" "a script for ${each%%:*}"
+        expect 1 hpcgen script corona --batch job.sh && has "$err" "a script for ${each%%:*}"
+    done
+
+    program job.sh $'#$Id$\n#PBS is not used here\ntrue'
+    expect 0 hpcgen script oci ./job.sh
+}
+
+test_lone_carriage_returns_are_refused() {
+    printf '#!/bin/bash\r#SBATCH -t 5\rtrue\r' >job.sh
+    expect 1 hpcgen script oci --batch job.sh && has "$err" 'carriage return alone'
+    expect 1 hpcgen script oci ./job.sh && has "$err" 'carriage return alone'
+}
+
+test_missing_program_is_no_silent_bandwidth_test() {
+    expect 0 hpcgen script oci && has "$err" 'runs the bandwidth test'
+    expect 0 hpcgen script oci @bandwidth && lacks "$err" 'no program was given'
+    expect 2 hpcgen script oci '' && has "$err" 'name is empty'
+    expect 2 hpcgen script oci --run '' && has "$err" --run
+}
