@@ -31,7 +31,8 @@ static void conclude_unlisted(Job *job, bool has_history)
 
     for (Member *member = job->members; member < job->members + job->member_count; member++) {
         bool was_made = job->scheduler == SCHEDULER_FLUX ? job_member_id(job, member) : job->id;
-        if (member->listed || state_is_over(member->state) || (!was_made && !settled))
+        if (member->listed || member->queued || state_is_over(member->state) ||
+            (!was_made && !settled))
             continue;
 
         member->state = STATE_UNKNOWN;

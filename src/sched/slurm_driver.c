@@ -162,14 +162,12 @@ static bool fail_as_outage(const char *command, const Reply *reply, Answer *answ
     return FAIL(error, STATUS_SCHEDULER, "%s failed:%s", command, driver_complaint(reply));
 }
 
-static void add_federation(Job *const *jobs, size_t count, Strings *words)
+static bool has_federated(Job *const *jobs, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (slurm_is_federated(jobs[i])) {
-            strings_add(words, "--federation");
-            return;
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        if (slurm_is_federated(jobs[i]))
+            return true;
+    return false;
 }
 
 /* With several ids, squeue fetches every user's jobs. It can also fail with a status of 0. */
@@ -181,7 +179,8 @@ static bool ask_queue(const Route *route, Job *const *jobs, size_t count, Answer
                             by_id ? text_format("--jobs=%s", jobs[0]->id) : "--me",
                             "--Format=JobArrayID:|,JobID:|,State:|,exit_code:|,Reason:|,"
                             "BatchHost:|,SubmitTime:|,Name:|,Comment:|,Command:");
-    add_federation(jobs, count, &words);
+    if (has_federated(jobs, count))
+        strings_add(&words, "--sibling");
 
     Reply reply;
     bool answered = driver_ask(route, aimed(route, words), &reply, error);
@@ -224,7 +223,8 @@ static bool ask_accounts(const Route *route, const char *config, Job *const *job
         STRINGS("sacct", "--noheader", "--allocations", "--duplicates", "--parsable2",
                 accounts_selection(jobs, count),
                 "--format=JobID,JobIDRaw,State,ExitCode,Reason,NodeList,Submit,JobName,SubmitLine");
-    add_federation(jobs, count, &words);
+    if (has_federated(jobs, count))
+        strings_add(&words, "--federation");
 
     Reply reply;
     bool answered = driver_ask(route, aimed(route, words), &reply, error);

@@ -26,7 +26,6 @@ static const struct {
 } states[] = {
     {"RUNNING COMPLETING CONFIGURING STAGE_OUT SIGNALING RESIZING", STATE_RUNNING, NULL},
     {"SUSPENDED STOPPED", STATE_RUNNING, "it is suspended"},
-    {"REVOKED", STATE_RUNNING, "another cluster of the federation has taken it"},
     {"COMPLETED", STATE_COMPLETED, NULL},
     {"FAILED", STATE_FAILED, NULL},
     {"NODE_FAIL BOOT_FAIL", STATE_FAILED, "a node failed"},
@@ -133,6 +132,16 @@ static void apply_to_member(const SlurmRows *rows, const SlurmRow *row, Member *
     if (!member || member->listed)
         return;
 
+    /* It says only that the job is a sibling's, whose own row or accounts have the rest. */
+    if (state_is_one_of(row, "REVOKED")) {
+        member->queued |= !rows->accounts;
+        if (member->queued && member->state < STATE_RUNNING) {
+            member->state = STATE_RUNNING;
+            member->reason = "another cluster of the federation has taken it";
+        }
+        return;
+    }
+
     Member before = *member;
     *member = (Member){.index = before.index,
                        .id = before.id,
@@ -141,7 +150,7 @@ static void apply_to_member(const SlurmRows *rows, const SlurmRow *row, Member *
                        .status = UNSET,
                        .reason = plain_reason(row->reason),
                        .listed = true,
-                       .queued = !rows->accounts,
+                       .queued = before.queued || !rows->accounts,
                        .leaving = state_is_one_of(row, "COMPLETING STAGE_OUT")};
     for (size_t i = 0; i < COUNT_OF(states); i++) {
         if (state_is_one_of(row, states[i].names)) {
@@ -161,7 +170,7 @@ static void apply_to_member(const SlurmRows *rows, const SlurmRow *row, Member *
     } else if (rows->accounts && is_set(before.status)) {
         *member = before;
         member->listed = true;
-    } else if (rows->accounts) {
+    } else if (!member->queued) {
         member->reason = "it has left the queue, and the accounts do not say yet how it ended";
     }
 }
@@ -257,11 +266,9 @@ static void apply_row(const SlurmRows *rows, const SlurmRow *row, Job *const *jo
     }
 }
 
-/* A lower rank counts first: a member's own row before a list, and any before a revoked copy. */
+/* A lower rank counts first: a member's own row before a list. */
 static int rank(const SlurmRow *row)
 {
-    if (text_starts_with(row->state, "REVOKED"))
-        return 3;
     return is_range(row) + is_cut_short(row);
 }
 
