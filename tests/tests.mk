@@ -28,7 +28,7 @@ test-dist: dist deb
 
 C_FILES := $(wildcard src/*/*.[ch] tools/*.c kernels/*.[ch] kernels/*.cpp tests/*/*.[ch] tests/fixtures/*/*.h)
 SHELL_FILES = $(shell grep -rlE '^(\#!/bin/(ba)?sh|\# shellcheck shell=)' .ci kernels src tests tools templates/completion --exclude-dir=fixtures --exclude='*.py' --exclude='*.c')
-TIDY := $(patsubst %,$(BUILD)/tidy/%.done,$(SOURCES) $(wildcard tools/*.c tests/unit/*.c tests/differential/*.c tests/fuzz/*.c tests/bench/*.c))
+TIDY := $(patsubst %,$(BUILD)/tidy/%.done,$(SOURCES) $(wildcard tools/*.c tests/unit/*.c tests/differential/*.c tests/fuzz/*.c tests/bench/*.c) tests/fixtures/no_pause.c)
 
 $(BUILD)/tidy/%.done: % .clang-tidy $(wildcard src/*/*.h)
 	@mkdir -p $(@D)
@@ -44,6 +44,7 @@ lint: $(TIDY)
 	flake8 tests
 
 bench: $(HPCGEN) $(BUILD)/tests/timer
+	@tools/install-packages test bench
 	$(MAKE) -s $(BUILD)/tests/empty
 	HPCGEN=$(abspath $(HPCGEN)) bash tests/lib/file.sh tests/bench/bench.sh
 

@@ -36,20 +36,37 @@ void watch_explain_interrupt(const Job *job)
     signal(SIGINT, on_interrupt);
 }
 
-/* The job crosses into the new round as text, and takes in what other processes have learnt. */
-static bool begin_round(Watch *watch, Error *error)
+/* The job outlives the old base as text, and takes in what other processes have learnt. */
+static bool renew_base(Watch *watch, Error *error)
 {
     char *record = mem_keep(record_dump(watch->job));
-    if (watch->mark)
-        mem_free_since(watch->mark);
-    watch->mark = mem_mark();
+    if (watch->base_mark)
+        mem_free_since(watch->base_mark);
+    watch->base_mark = mem_mark();
 
-    watch->job = mem_alloc(sizeof *watch->job);
-    bool parsed = record_parse(record, watch->job, error);
+    watch->base = mem_alloc(sizeof *watch->base);
+    bool parsed = record_parse(record, watch->base, error);
     mem_free(record);
     if (parsed)
-        store_reload(watch->job);
+        store_reload(watch->base);
     return parsed;
+}
+
+/* Every change is written to the record, so a round that left it alone has changed nothing. */
+static bool begin_round(Watch *watch, Error *error)
+{
+    Number version = store_version(watch->job);
+    if (watch->base && version == watch->version && is_set(version) && !watch->job->unsaved) {
+        watch->base->asked = watch->job->asked;
+        mem_free_since(watch->round_mark);
+    } else if (!renew_base(watch, error)) {
+        return false;
+    }
+
+    watch->version = version;
+    watch->round_mark = mem_mark();
+    watch->job = job_copy(watch->base);
+    return true;
 }
 
 static bool is_worth_retrying(const Watch *watch)

@@ -13,8 +13,12 @@ typedef struct {
     Number failing_since;
     /* The job has ended, and no more is to be learnt by asking. */
     bool done;
-    /* Where the memory of this round starts. */
-    void *mark;
+
+    /* The job as its record had it at `version`, from which each round starts. */
+    Job *base;
+    Number version;
+    /* Where the memory of the base, and that of the round, starts. */
+    void *base_mark, *round_mark;
 } Watch;
 
 /* One query. It first frees all that was allocated since the one before. Fails only when the

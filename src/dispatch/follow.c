@@ -99,34 +99,28 @@ static bool is_own_cluster(Job *job, const Route *route, const Answer *answer)
     return false;
 }
 
-/* What the driver changes in a job, so that an answer that does not count can be undone. */
-typedef struct {
-    const char *id;
-    Member *members;
-} Snapshot;
-
-static Snapshot begin_query(Job *job)
+/* Returns the job as it was, so that an answer that does not count can be undone. */
+static const Job *begin_query(Job *job)
 {
-    Snapshot before = {job->id, mem_alloc(job->member_count * sizeof *job->members)};
     job->id_reused = false;
     for (size_t i = 0; i < job->member_count; i++) {
         Member *member = &job->members[i];
         member->listed = member->queued = member->leaving = false;
-        before.members[i] = *member;
     }
-    return before;
+    return job_copy(job);
 }
 
-static bool has_changed(const Job *job, const Snapshot *before)
+static bool has_changed(const Job *job, const Job *before)
 {
     for (size_t i = 0; i < job->member_count; i++) {
         const Member *now = &job->members[i];
         const Member *then = &before->members[i];
         if (now->state != then->state || now->status != then->status ||
-            !text_equal(now->id, then->id) || !text_equal(now->reason, then->reason))
+            !text_equal(now->id, then->id) || !text_equal(now->reason, then->reason) ||
+            !text_equal(now->host, then->host))
             return true;
     }
-    return !text_equal(job->id, before->id);
+    return !text_equal(job->id, before->id) || job->final != before->final;
 }
 
 static void save(Job *job)
@@ -136,10 +130,9 @@ static void save(Job *job)
         job->unsaved = error.message;
 }
 
-static void accept_answer(Job *job, const Route *route, const Answer *answer,
-                          const Snapshot *before, Number asked)
+static void accept_answer(Job *job, const Route *route, const Answer *answer, const Job *before,
+                          Number asked)
 {
-    bool was_final = job->final;
     conclude_unlisted(job, answer->has_history);
     job->final = is_final(job);
     job->asked = asked;
@@ -147,13 +140,13 @@ static void accept_answer(Job *job, const Route *route, const Answer *answer,
     job->trouble = NULL;
     job->reached = *route;
 
-    if (job->final != was_final || has_changed(job, before))
+    if (has_changed(job, before))
         save(job);
 }
 
 static void ask(const Route *route, Job *const *jobs, size_t count)
 {
-    Snapshot *before = mem_alloc(count * sizeof *before);
+    const Job **before = mem_alloc(count * sizeof(Job *));
     for (size_t i = 0; i < count; i++)
         before[i] = begin_query(jobs[i]);
 
@@ -170,10 +163,10 @@ static void ask(const Route *route, Job *const *jobs, size_t count)
                          error.message);
 
         if (answered && is_own_cluster(job, route, &answer)) {
-            accept_answer(job, route, &answer, &before[i], asked);
+            accept_answer(job, route, &answer, before[i], asked);
         } else {
-            job->id = before[i].id;
-            job->members = before[i].members;
+            job->id = before[i]->id;
+            job->members = before[i]->members;
         }
     }
 }

@@ -3,19 +3,18 @@
 #include "transport/files.h"
 #include "util/mem.h"
 
-#include <string.h>
-
 enum {
     /* What one round trip brings at most. */
-    BATCH_BYTES = 4 << 20
+    BATCH_BYTES = 4 << 20,
+    /* So much of what was read is read again, and compared. */
+    OVERLAP_BYTES = 4096
 };
 
 typedef struct {
     const Route *route;
     Log *const *logs;
     size_t count;
-    /* For each log. A log is done once its offset has reached this. */
-    Number *sizes;
+    FileStamp *stamps;
     const LogSink *sink;
 } Reading;
 
@@ -25,7 +24,7 @@ static bool find_under_other_hosts(const Reading *reading, bool *moved, Error *e
     Strings patterns = {0};
     Log **missing = mem_alloc((reading->count + 1) * sizeof(Log *));
     for (size_t i = 0; i < reading->count; i++) {
-        if (!is_set(reading->sizes[i]) && reading->logs[i]->any_host) {
+        if (!is_set(reading->stamps[i].size) && reading->logs[i]->any_host) {
             missing[patterns.count] = reading->logs[i];
             strings_add(&patterns, reading->logs[i]->any_host);
         }
@@ -50,33 +49,48 @@ static bool measure(const Reading *reading, Error *error)
     Strings paths = {0};
     for (size_t i = 0; i < reading->count; i++)
         strings_add(&paths, reading->logs[i]->path);
-    return files_sizes(reading->route, &paths, reading->sizes, error);
+    return files_stamps(reading->route, &paths, reading->stamps, error);
 }
 
-static void restart(const Reading *reading, Log *log)
+/* FNV-1a. */
+static uint64_t checksum_of(const char *bytes, Number length)
 {
-    log->offset = 0;
-    log->tail_length = 0;
-    if (reading->sink->restarted)
-        reading->sink->restarted(reading->sink->context, log);
+    uint64_t sum = 0xcbf29ce484222325;
+    for (Number i = 0; i < length; i++)
+        sum = (sum ^ (unsigned char)bytes[i]) * 0x100000001b3;
+    return sum;
 }
 
-/* The part starts with the tail that was read before. False if no more of the log can be used. */
-static bool take_part(const Reading *reading, Log *log, const Buffer *part)
+static Number overlap_of(const Log *log)
 {
-    size_t known = log->tail_length;
-    if (part->length < known || memcmp(part->data, log->tail, known) != 0) {
-        restart(reading, log);
+    return number_min(log->offset, OVERLAP_BYTES);
+}
+
+static bool has_news(const Log *log, const FileStamp *stamp)
+{
+    return is_set(stamp->size) && (stamp->size != log->offset || stamp->modified != log->modified);
+}
+
+/* The part starts with the overlap. False if the log has nothing more to give in this round. */
+static bool take_part(const Reading *reading, Log *log, const FileStamp *stamp, const Buffer *part)
+{
+    const LogSink *sink = reading->sink;
+    Number known = overlap_of(log);
+    bool continues =
+        (Number)part->length >= known && checksum_of(part->data, known) == log->checksum;
+    if (known > 0 && !continues) {
+        log->offset = 0;
+        if (sink->restarted)
+            sink->restarted(sink->context, log);
         return true;
     }
 
-    size_t fresh = part->length - known;
-    size_t used =
-        fresh ? reading->sink->take(reading->sink->context, log, part->data + known, fresh) : 0;
-    log->offset += (Number)used;
-    log->tail_length = (size_t)number_min(LOG_TAIL_BYTES, (Number)(known + used));
-    memcpy(log->tail, part->data + known + used - log->tail_length, log->tail_length);
-    return used > 0;
+    size_t fresh = part->length - (size_t)known;
+    Number used = fresh ? (Number)sink->take(sink->context, log, part->data + known, fresh) : 0;
+    log->offset += used;
+    log->modified = stamp->modified;
+    log->checksum = checksum_of(part->data + known + used - overlap_of(log), overlap_of(log));
+    return used > 0 && log->offset < stamp->size;
 }
 
 /* Reads from the logs at and after `*next`, and moves that past those that are done. */
@@ -88,25 +102,28 @@ static bool read_batch(const Reading *reading, size_t *next, Error *error)
     Number room = BATCH_BYTES;
     for (size_t i = *next; i < reading->count && room > 0; i++) {
         const Log *log = reading->logs[i];
-        Number wanted = number_min(reading->sizes[i] - log->offset, room);
-        if (wanted <= 0)
+        if (!has_news(log, &reading->stamps[i]))
             continue;
 
+        Number wanted = number_max(0, number_min(reading->stamps[i].size - log->offset, room));
         FilePart part = {.path = log->path,
-                         .offset = log->offset - (Number)log->tail_length,
-                         .length = wanted + (Number)log->tail_length};
+                         .offset = log->offset - overlap_of(log),
+                         .length = wanted + overlap_of(log)};
         places[count] = i;
         APPEND(parts, count, part);
-        room -= wanted;
+        room -= part.length;
     }
 
     if (!files_read(reading->route, parts, count, error))
         return false;
 
-    for (size_t i = 0; i < count; i++)
-        if (!take_part(reading, reading->logs[places[i]], &parts[i].bytes))
-            reading->sizes[places[i]] = 0;
-    while (*next < reading->count && reading->logs[*next]->offset >= reading->sizes[*next])
+    for (size_t i = 0; i < count; i++) {
+        FileStamp *stamp = &reading->stamps[places[i]];
+        if (!take_part(reading, reading->logs[places[i]], stamp, &parts[i].bytes))
+            stamp->size = UNSET;
+    }
+
+    while (*next < reading->count && !has_news(reading->logs[*next], &reading->stamps[*next]))
         ++*next;
     return true;
 }
@@ -114,18 +131,15 @@ static bool read_batch(const Reading *reading, size_t *next, Error *error)
 bool log_read_new(const Route *route, Log *const *logs, size_t count, const LogSink *sink,
                   size_t *found, Error *error)
 {
-    Reading reading = {route, logs, count, mem_alloc((count + 1) * sizeof(Number)), sink};
+    Reading reading = {route, logs, count, mem_alloc((count + 1) * sizeof(FileStamp)), sink};
     bool moved = false;
     if (!measure(&reading, error) || !find_under_other_hosts(&reading, &moved, error) ||
         (moved && !measure(&reading, error)))
         return false;
 
     *found = 0;
-    for (size_t i = 0; i < count; i++) {
-        *found += is_set(reading.sizes[i]);
-        if (is_set(reading.sizes[i]) && reading.sizes[i] < logs[i]->offset)
-            restart(&reading, logs[i]);
-    }
+    for (size_t i = 0; i < count; i++)
+        *found += is_set(reading.stamps[i].size);
 
     for (size_t next = 0; next < count;) {
         void *mark = mem_mark();

@@ -3,19 +3,15 @@
 
 #include "store/job.h"
 
-enum {
-    LOG_TAIL_BYTES = 64
-};
-
 /* A file that is read as it grows. */
 typedef struct {
     const char *path;
     /* For a name with %N, a shell pattern that matches it under any host name; else NULL. */
     const char *any_host;
-    /* How much was read, and the end of that, by which a file that was written anew is known. */
-    Number offset;
-    char tail[LOG_TAIL_BYTES];
-    size_t tail_length;
+    /* How much was read, and when the file had been modified then. */
+    Number offset, modified;
+    /* Of the last bytes that were read. By it, a file that was written anew is known. */
+    uint64_t checksum;
     /* For how many more rounds it is looked at. */
     int rounds_left;
 } Log;

@@ -120,11 +120,8 @@ static void catch_interrupts(bool wanted)
 static void record_progress(const Job *job)
 {
     void *mark = mem_mark();
-    size_t size = job->member_count * sizeof *job->members;
-    Job copy = *job;
     Error ignored;
-    copy.members = memcpy(mem_alloc(size), job->members, size);
-    store_update(&copy, &ignored);
+    store_update(job_copy(job), &ignored);
     mem_free_since(mark);
 }
 

@@ -44,10 +44,10 @@ const Option request_options[] = {
     {"open-mode", 0, AT(open_mode), NAMED(open_modes), "MODE", "Files", "What to do with a log that exists: truncate or append."},
     {"chdir", 'D', AT(chdir), IS(LINE), "DIR", "Files", "The job's working directory. Default: this one."},
 
-    {"array", 'a', AT(array), IS(LINE), "INDICES", "Flow", "A job for each index: 1-100, 0-90:10, 1-100%4. {index} in arguments and logs is the index."},
+    {"array", 'a', AT(array), IS(LINE), "INDICES", "Flow", "A job for each index: 1-100, 0-90:10, 1-100%4. {index} in arguments, logs and --env is the index."},
     {"pack", 0, AT(pack), IS(FLAG), NULL, "Flow", "Run the array's cases inside one allocation, as many at once as fit."},
     {"dependency", 'd', AT(dependency), IS(LINE), "TYPE:ID", "Flow", "Wait for other jobs: afterok, afterany, afternotok, after, singleton."},
-    {"repeat", 0, AT(repeat), IS(POSITIVE), "N", "Flow", "A chain of N jobs, which goes on after a time-out and stops after a failure."},
+    {"repeat", 0, AT(repeat), IS(POSITIVE), "N", "Flow", "A chain of N jobs. It goes on after a time-out, and stops after a failure or once $HPCGEN_FINISHED is made."},
     {"begin", 0, AT(begin), IS(LINE), "WHEN", "Flow", "Start no sooner: now+2h, 18:00, tomorrow, 2030-01-02T08:00."},
     {"signal", 0, AT(signal), IS(LINE), "SIG[@SECONDS]", "Flow", "Signal the program before the time limit. Default: 60 seconds before."},
     {"mail-user", 0, AT(mail_user), IS(LINE), "ADDRESS", "Flow", "Where to send mail. Slurm only."},

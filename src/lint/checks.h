@@ -45,4 +45,5 @@ void check_values(Lint *lint);
 void check_slurm_options(Lint *lint);
 void check_flux_options(Lint *lint);
 void check_body(Lint *lint);
+void check_trap(Lint *lint);
 void check_site(Lint *lint, const Target *target);

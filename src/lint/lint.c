@@ -182,6 +182,7 @@ Findings lint_script(const char *text, const Target *target, const char *folder)
         check_values(&lint);
         (lint.scheduler == SCHEDULER_SLURM ? check_slurm_options : check_flux_options)(&lint);
         check_body(&lint);
+        check_trap(&lint);
     }
     if (lint.header.line_count > 0 && target && target->site->scheduler != SCHEDULER_LOCAL)
         check_site(&lint, target);

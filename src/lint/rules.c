@@ -33,6 +33,7 @@ const Rule lint_rules[] = {
     {"step-too-large", "`srun` or `flux run` asks for more than the job has."},
     {"step-settings", "A step does not get what the header gave: CPUs under Slurm 22.05 and 23.02, the environment after `--export=NONE`, a queue inside a Flux job."},
     {"unfinished-steps", "Flux cancels what `flux submit` started when the script ends."},
+    {"untrapped-signal", "On Flux, and after `B:` on Slurm, `--signal` reaches the script's shell, which dies of it unless it has a trap."},
     {"unset-variable", "The scheduler does not set this variable in a batch script."},
     {"script-path", "`$0` is a copy in the scheduler's own folder, so nothing can be found beside it."},
     {"other-scheduler", "The site runs the other scheduler. `hpcgen port` converts the script."},

@@ -174,11 +174,11 @@ static bool has_federated(Job *const *jobs, size_t count)
 static bool ask_queue(const Route *route, Job *const *jobs, size_t count, Answer *answer,
                       Error *error)
 {
+    static const char format[] = "--Format=JobArrayID:|,JobID:|,State:|,exit_code:|,Reason:|,"
+                                 "BatchHost:|,SubmitTime:|,Name:|,Comment:|,Command:";
     bool by_id = count == 1 && jobs[0]->id;
     Strings words = STRINGS("squeue", "--noheader", "--all", "--states=all",
-                            by_id ? text_format("--jobs=%s", jobs[0]->id) : "--me",
-                            "--Format=JobArrayID:|,JobID:|,State:|,exit_code:|,Reason:|,"
-                            "BatchHost:|,SubmitTime:|,Name:|,Comment:|,Command:");
+                            by_id ? text_format("--jobs=%s", jobs[0]->id) : "--me", format);
     if (has_federated(jobs, count))
         strings_add(&words, "--sibling");
 

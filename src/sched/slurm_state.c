@@ -6,6 +6,7 @@
 #include "util/mem.h"
 #include "util/range.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,7 +83,8 @@ static Number exit_status(const char *text)
 
 static bool state_is_one_of(const SlurmRow *row, const char *names)
 {
-    const char *name = text_copy(row->state, strcspn(row->state, " +"));
+    char name[32];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(row->state, " +"), row->state);
     return *name && text_mentions(names, name);
 }
 
@@ -93,18 +95,25 @@ static void qualify_status(ExitCodeForm form, const Member *before, Member *memb
     if (form == EXIT_CODE_WHOLE || member->state != STATE_FAILED || member->reason || was_signal)
         return;
 
-    bool agrees = form == EXIT_CODE_LOST || before->status % 128 == member->status;
-    if (before->state == STATE_FAILED && agrees) {
-        member->status = before->status;
-        member->reason = before->reason;
-    } else if (form == EXIT_CODE_LOST) {
-        member->reason = "its exit status is not known; this Slurm's REST accounts leave it out";
-    } else if (member->status == 0) {
+    if (form == EXIT_CODE_SEVEN_BITS && member->status == 0) {
         member->status = 128;
+        return;
+    }
+
+    member->approximate = true;
+    if (form == EXIT_CODE_LOST) {
+        member->status = 1;
+        member->reason = "its exit status is not known; this Slurm's REST accounts leave it out";
     } else {
         member->reason =
             text_format("exit status %lld or %lld; this Slurm's accounts do not say which",
                         member->status, member->status + 128);
+    }
+
+    if (member_is_refined_by(member, before)) {
+        member->status = before->status;
+        member->reason = before->reason;
+        member->approximate = false;
     }
 }
 

@@ -3,7 +3,6 @@
 #include "lint/lint.h"
 #include "sched/import.h"
 #include "sched/syntax.h"
-#include "shell/scan.h"
 #include "util/file.h"
 #include "util/mem.h"
 #include "util/shell.h"
@@ -209,26 +208,6 @@ static bool check_text(const char *text, const char *path, const Site *site, con
     return true;
 }
 
-/* Flux signals the script's shell in any case, and Slurm does after `B:`. */
-static const char *untrapped_signal(const Header *header, const char *text)
-{
-    const Directive *directive = header_find(header, 0, "signal");
-    if (!directive || !scan_is_shell_script(text))
-        return NULL;
-
-    const char *name = text_copy(directive->value, strcspn(directive->value, "@"));
-    if (header->scheduler == SCHEDULER_SLURM && !text_starts_with(name, "B:"))
-        return NULL;
-
-    Flow flow = {0};
-    Error unknown;
-    ShellScan scan = scan_script(text);
-    if (!flow_parse_signal(*name ? name : "USR1", &flow, &unknown) ||
-        scan_traps(&scan, flow.signal))
-        return NULL;
-    return flow.signal;
-}
-
 bool batch_absorb(Request *request, const Site *site, const Partition *partition,
                   const char *target, Error *error)
 {
@@ -261,7 +240,7 @@ bool batch_absorb(Request *request, const Site *site, const Partition *partition
     Request options = *request;
     options.partition = options.partition ? options.partition : partition ? partition->name : NULL;
     keep_directives(&header, &import, &options, script);
-    script->untrapped_signal = untrapped_signal(&header, script->text);
+    script->untrapped_signal = lint_untrapped_signal(&header, script->text);
     *request = import.request;
     request_override(request, &options);
     request->partition =

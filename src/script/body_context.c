@@ -146,6 +146,10 @@ static void put_wrapping(const Plan *plan, const Wrapping *wrapping, json_t *dat
         strings_add(&start, "hpcgen_guard");
     }
 
+    /* A worker is shell code, for which the task's own shell serves. */
+    if (start.count == 0)
+        strings_add(&start, plan->packed ? "builtin" : "exec");
+
     Strings all = STRINGS("hpcgen_run");
     strings_extend(&all, &in_task);
     if (wrapping->blames)
@@ -160,7 +164,7 @@ static void put_wrapping(const Plan *plan, const Wrapping *wrapping, json_t *dat
     PUT(data, "watches_ranks", json_boolean(wrapping->watches));
     PUT(data, "shares_input", json_boolean(wrapping->shares_input));
     PUT(data, "task_functions", json_text(in_task.count ? strings_join(&in_task, " ") : NULL));
-    PUT(data, "task_start", json_text(start.count ? strings_join(&start, " ") : "exec"));
+    PUT(data, "task_start", json_text(strings_join(&start, " ")));
     PUT(data, "run_functions", json_text(strings_join(&all, " ")));
 }
 

@@ -296,7 +296,9 @@ bool scan_traps(const ShellScan *scan, const char *signal)
 
         for (size_t j = command->name + 2; j < command->count; j++) {
             const char *word = command->words[j].text;
-            if (strcasecmp(word + (strncasecmp(word, "SIG", 3) == 0 ? 3 : 0), signal) == 0)
+            if (strncasecmp(word, "SIG", strlen("SIG")) == 0)
+                word += strlen("SIG");
+            if (!command->words[j].literal || strcasecmp(word, signal) == 0)
                 return true;
         }
     }

@@ -49,5 +49,5 @@ bool scan_is_shell_script(const char *text);
 bool scan_is_launcher(const char *program);
 /* The name of the first launcher that the script calls, or NULL. */
 const char *scan_first_launcher(const char *script);
-/* The script sets a trap for the signal, whose name is given without `SIG`. */
+/* The script may set a trap for the signal, whose name is given without `SIG`. */
 bool scan_traps(const ShellScan *scan, const char *signal);

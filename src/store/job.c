@@ -5,6 +5,7 @@
 #include "util/range.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *const state_names[] = {"unconfirmed", "waiting",  "running",   "unknown",
                                    "completed",   "failed",   "timed out", "out of memory",
@@ -20,6 +21,15 @@ bool job_make_members(Job *job, Error *error)
     for (size_t i = 0; i < range.count; i++)
         job->members[i] = (Member){.index = range.indices[i], .status = UNSET};
     return true;
+}
+
+Job *job_copy(const Job *job)
+{
+    size_t size = job->member_count * sizeof *job->members;
+    Job *copy = mem_alloc(sizeof *copy);
+    *copy = *job;
+    copy->members = memcpy(mem_alloc(size), job->members, size);
+    return copy;
 }
 
 static int compare_index(const void *index, const void *member)
@@ -85,20 +95,33 @@ static bool is_known_end(State state)
     return state_is_over(state) && state != STATE_UNKNOWN && state != STATE_NOT_MADE;
 }
 
+/* Accounts either take 128 off a status, or give 1 for any. */
+bool member_is_refined_by(const Member *member, const Member *exact)
+{
+    return member->approximate && !exact->approximate && exact->state == member->state &&
+           (exact->status % 128 == member->status || member->status == 1);
+}
+
+static bool knows_better(const Member *member, const Member *other)
+{
+    /* That the scheduler has forgotten a job says nothing against an end that was seen. */
+    return (is_known_end(member->state) && other->state == STATE_UNKNOWN) ||
+           member_is_refined_by(other, member);
+}
+
 static void merge_member(Member *member, const Member *other, bool other_is_newer)
 {
     const char *id = member->id ? member->id : other->id;
     const char *host = member->host ? member->host : other->host;
 
-    /* That the scheduler has forgotten a job says nothing against an end that was seen. */
-    bool own_is_better = is_known_end(member->state) && other->state == STATE_UNKNOWN;
-    bool other_is_better = is_known_end(other->state) && member->state == STATE_UNKNOWN;
-    bool other_is_news = other_is_newer && other->state != STATE_UNSEEN && !own_is_better;
-    if (member->state == STATE_UNSEEN || other_is_better || other_is_news) {
+    bool other_is_news =
+        other_is_newer && other->state != STATE_UNSEEN && !knows_better(member, other);
+    if (member->state == STATE_UNSEEN || knows_better(other, member) || other_is_news) {
         member->state = other->state;
         member->status = other->status;
         member->reason = other->reason;
         member->interrupted = other->interrupted;
+        member->approximate = other->approximate;
     }
 
     member->id = id;

@@ -37,6 +37,8 @@ typedef struct {
     const char *host;
     /* A failed node or a job of higher priority ended it. */
     bool interrupted;
+    /* Its status is from accounts that may have changed it. */
+    bool approximate;
 
     /* The rest is what the latest query found, and is not stored. */
     /* The scheduler or its accounts know the member. */
@@ -105,10 +107,14 @@ enum {
 
 /* Makes an unseen member for each of `indices`. */
 bool job_make_members(Job *job, Error *error);
+/* With members of its own. The texts are shared. */
+Job *job_copy(const Job *job);
 /* NULL if there is none. */
 Member *job_member(const Job *job, Number index);
 /* On Flux, the id by which to ask for the member; NULL if it is not known. */
 const char *job_member_id(const Job *job, const Member *member);
+/* `exact` has the status that `member` has only approximately. */
+bool member_is_refined_by(const Member *member, const Member *exact);
 bool state_is_over(State state);
 bool job_is_over(const Job *job);
 /* Its id, or its tag while the id is not known. */

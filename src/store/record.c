@@ -61,6 +61,8 @@ static json_t *from_member(const Member *member)
         json_object_set_new(stored, "host", json_string(member->host));
     if (member->interrupted)
         json_object_set_new(stored, "interrupted", json_true());
+    if (member->approximate)
+        json_object_set_new(stored, "approximate", json_true());
     return stored;
 }
 
@@ -148,6 +150,7 @@ static bool record_to_job(const json_t *record, Job *job, Error *error)
         member->reason = json_string_value(json_object_get(stored, "reason"));
         member->host = json_string_value(json_object_get(stored, "host"));
         member->interrupted = json_is_true(json_object_get(stored, "interrupted"));
+        member->approximate = json_is_true(json_object_get(stored, "approximate"));
     }
     job->reached = job->route;
     return true;

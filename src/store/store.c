@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -88,6 +89,14 @@ static const char *merge_stored(Job *job)
         return places[i];
     }
     return NULL;
+}
+
+Number store_version(const Job *job)
+{
+    struct stat info;
+    if (stat(live_path(job, ".json"), &info) != 0 && stat(archived_path(job, ".json"), &info) != 0)
+        return UNSET;
+    return (Number)info.st_ino ^ (info.st_mtim.tv_sec * 1000000000LL + info.st_mtim.tv_nsec);
 }
 
 void store_reload(Job *job)

@@ -14,6 +14,8 @@ const char *store_new_tag(void);
 /* Records the intent to submit, with the script. */
 bool store_add(const Job *job, const char *script, Error *error);
 const char *store_script_path(const Job *job);
+/* A number that changes whenever the record is written or moved. */
+Number store_version(const Job *job);
 /* Takes in what other processes have recorded since the job was read. */
 void store_reload(Job *job);
 /* As store_reload, and then writes the result. */

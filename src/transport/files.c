@@ -124,22 +124,25 @@ bool files_make_folders(const Route *route, const Strings *folders, Error *error
 }
 
 /* Opening a file makes NFS ask the server, where stat alone gives what it has cached. */
-static Number size_here(const char *path)
+static FileStamp stamp_here(const char *path)
 {
     struct stat info;
     int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     bool found = file >= 0 ? fstat(file, &info) == 0 : stat(path, &info) == 0;
     if (file >= 0)
         close(file);
-    return found && S_ISREG(info.st_mode) ? info.st_size : UNSET;
+    if (!found || !S_ISREG(info.st_mode))
+        return (FileStamp){.size = UNSET};
+
+    return (FileStamp){info.st_size, info.st_mtim.tv_sec * 1000000000LL + info.st_mtim.tv_nsec};
 }
 
-static bool sizes_far(const Route *route, const Strings *paths, Number *sizes, Error *error)
+static bool stamps_far(const Route *route, const Strings *paths, FileStamp *stamps, Error *error)
 {
     static const char code[] = "for file; do if [ -f \"$file\" ]; then true <\"$file\"; printf "
                                "'%s\\0' \"$file\"; fi; done "
                                "|\n"
-                               "    xargs -0r stat -L --printf '%n\\0%s\\0' -- || true";
+                               "    xargs -0r stat -L --printf '%n\\0%s\\0%.9Y\\0' -- || true";
     Reply reply;
     if (!ask(route, code, shell_join(paths), &reply, error))
         return false;
@@ -147,22 +150,25 @@ static bool sizes_far(const Route *route, const Strings *paths, Number *sizes, E
     size_t offset = 0;
     const char *found = next_text(&reply.out, &offset);
     for (size_t i = 0; i < paths->count; i++) {
-        sizes[i] = UNSET;
+        stamps[i] = (FileStamp){.size = UNSET};
         if (text_equal(found, paths->items[i])) {
-            sizes[i] = strtoll(next_text(&reply.out, &offset), NULL, 10);
+            stamps[i].size = strtoll(next_text(&reply.out, &offset), NULL, 10);
+            const char *seconds = next_text(&reply.out, &offset);
+            stamps[i].modified =
+                strtoll(text_replace(text_replace(seconds, ".", ""), ",", ""), NULL, 10);
             found = next_text(&reply.out, &offset);
         }
     }
     return true;
 }
 
-bool files_sizes(const Route *route, const Strings *paths, Number *sizes, Error *error)
+bool files_stamps(const Route *route, const Strings *paths, FileStamp *stamps, Error *error)
 {
     if (route->ssh && paths->count > 0)
-        return sizes_far(route, paths, sizes, error);
+        return stamps_far(route, paths, stamps, error);
 
     for (size_t i = 0; i < paths->count; i++)
-        sizes[i] = size_here(paths->items[i]);
+        stamps[i] = stamp_here(paths->items[i]);
     return true;
 }
 

@@ -18,8 +18,15 @@ bool files_find_same(const Route *route, const char *path, const Strings *others
                      Error *error);
 bool files_make_folders(const Route *route, const Strings *folders, Error *error);
 
-/* For each path, the size of a regular file; else UNSET. */
-bool files_sizes(const Route *route, const Strings *paths, Number *sizes, Error *error);
+typedef struct {
+    /* UNSET for what is no regular file. */
+    Number size;
+    /* In nanoseconds. */
+    Number modified;
+} FileStamp;
+
+/* One for each path. */
+bool files_stamps(const Route *route, const Strings *paths, FileStamp *stamps, Error *error);
 /* For each of `patterns`, which are shell words, the newest file that it matches; else "". */
 bool files_newest(const Route *route, const Strings *patterns, Strings *paths, Error *error);
 

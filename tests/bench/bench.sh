@@ -107,6 +107,76 @@ test_flux_array() {
     flux cancel --all 2>/dev/null
 }
 
+# Both run in one allocation. The time is that of the work alone, from the script's first command.
+pack_against_parallel() { # CASES WORKERS
+    hpcgen script oci -G 0 -c 1 -a "1-$1%$2" --pack -o 'own/{index}.out' /bin/true >pack.sh 2>/dev/null
+    rm -rf own peer && mkdir own peer
+    cat >both.sh <<END
+#!/bin/bash
+$(grep '^#SBATCH' pack.sh)
+"$BUILT/timer" $(($1 > 1000 ? 1 : 5)) /bin/bash -c 'seq $1 | parallel -j $2 --joblog joblog "/bin/true >peer/{}.out 2>&1"' :: /bin/bash pack.sh >figures
+END
+    sbatch --wait --quiet both.sh
+    awk -v label="$1 cases, $2 workers" '{ printf "  %-44s %10s %10s %8s\n", label, $1, $2, $3 }' figures >&3
+}
+
+test_pack() {
+    need parallel
+    use_model oci
+    heading '--pack, against GNU parallel with --joblog'
+    pack_against_parallel 1000 16
+    pack_against_parallel 1000 128
+    pack_against_parallel 10000 16
+    pack_against_parallel 10000 128
+}
+
+growth() { # LABEL COMMAND...
+    local process early
+    : >calls
+    without_pauses "${@:2}" >/dev/null 2>&1 &
+    process=$!
+    eventually 600 has_asked 20 && early=$(peak_memory $process)
+    eventually 1200 has_asked 1020
+    printf '  %-44s %10s %10s\n' "$1" "$early" "$(peak_memory $process)" >&3
+    kill $process
+}
+
+test_memory_while_waiting() {
+    use_model oci
+    printf '\n%-46s %10s %10s\n' 'peak kB, 1,000 members' 'round 20' '1,020' >&3
+    expect 0 hpcgen submit oci -a 1-1000 --begin tomorrow true
+    count_calls squeue
+    growth wait hpcgen wait last
+    scancel -n true
+
+    # A round of `logs -f` reads files, and asks the scheduler only now and then.
+    expect 0 hpcgen submit oci -G 0 -c 1 -a 1-1000%100 --pack --run 'echo line; [ "$HPCGEN_ARRAY_INDEX" -le 950 ] || sleep 600'
+    eventually 60 bash -c '[ "$(cat job-*_*.out | wc -l)" = 1000 ]' 2>/dev/null
+    PAUSES=$PWD/calls growth 'logs -f' hpcgen logs -f last
+    expect 0 hpcgen cancel last
+}
+
+test_many_ids() {
+    local ids
+    use_model oci
+    mapfile -t ids < <(for _ in {1..500}; do hpcgen submit oci --begin tomorrow true 2>/dev/null; done)
+    heading '500 ids'
+    compare 'status, against squeue' 10 "$(command -v squeue)" :: "$HPCGEN" status "${ids[@]}"
+    compare 'cancel, against squeue' 1 "$(command -v squeue)" :: "$HPCGEN" cancel "${ids[@]}"
+}
+
+test_calls_to_ssh() {
+    use_model oci
+    use_sshd
+    program prog true
+    count_calls ssh
+    expect 0 hpcgen submit oci --ssh login true
+    printf '\nsubmit --ssh calls ssh %s times' "$(wc -l <calls)" >&3
+    : >calls
+    expect 0 hpcgen submit oci --ssh login --copy prog ./prog
+    printf ', and %s times with --copy\n' "$(wc -l <calls)" >&3
+}
+
 test_discovery() {
     "$TESTS/bench/big-cluster" "$PWD/big"
     heading 'a recorded cluster of 10,000 nodes'

@@ -105,6 +105,7 @@ test_last_is_each_shells_own() {
         echo "afterok:$first(unfulfilled) $(squeue -h -j "$second" -o %E)"
     done'
     for shell in 1 2; do ./stages >"pairs$shell" 2>/dev/null & done
+    # shellcheck source=/dev/null
     (. ./stages >pairs3 2>/dev/null) &
     wait
     same "$(cat pairs? | awk '$1 == $2' | wc -l)" 15

@@ -1,23 +1,14 @@
 # shellcheck shell=bash disable=SC2154,SC2016
 # Whatever loops frees what a round used.
 
-# Its pauses do nothing, and ASan gives back what is freed.
-without_pauses() {
-    echo 'int nanosleep(const void *wanted, void *left) { return !wanted && !left; }' | cc -shared -fPIC -x c -o hurried.so -
-    LD_PRELOAD=$PWD/hurried.so ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0:quarantine_size_mb=0 exec "$@"
-}
-
-has_asked() { (($(wc -l <calls) >= $1)); }
-resident() { awk '/^VmRSS/ { print $2 }' "/proc/$1/status"; }
-
 test_wait_does_not_grow() {
     use_model oci
     expect 0 hpcgen submit oci -a 1-1000 --begin tomorrow true
     count_calls squeue
     without_pauses hpcgen wait last &
     local waiter=$! early late
-    eventually 60 has_asked 50 && early=$(resident $waiter)
-    eventually 120 has_asked 250 && late=$(resident $waiter)
+    eventually 60 has_asked 50 && early=$(peak_memory $waiter)
+    eventually 120 has_asked 250 && late=$(peak_memory $waiter)
     kill $waiter
     scancel -n true
     ((late - early < 2000)) || fail "it grew from $early to $late kB in 200 rounds"
@@ -26,12 +17,12 @@ test_wait_does_not_grow() {
 test_follow_does_not_grow() {
     use_model oci
     expect 0 hpcgen submit oci -a 1-200%200 --pack -G 0 --run 'echo "case $HPCGEN_ARRAY_INDEX"; [ "$HPCGEN_ARRAY_INDEX" != 200 ] || sleep 100'
-    without_pauses hpcgen logs -f last >followed &
+    PAUSES=$PWD/calls without_pauses hpcgen logs -f last >followed &
     local follower=$! early late
     eventually 60 bash -c '[ "$(grep -c ^case followed)" = 200 ]'
-    early=$(resident $follower)
-    sleep 2
-    late=$(resident $follower)
+    early=$(peak_memory $follower)
+    eventually 60 has_asked $(($(wc -l <calls) + 1000))
+    late=$(peak_memory $follower)
     kill $follower
     expect 0 hpcgen cancel last
     ((late - early < 2000)) || fail "it grew from $early to $late kB"

@@ -48,3 +48,10 @@ test_missing_program_is_no_silent_bandwidth_test() {
     expect 2 hpcgen script oci '' && has "$err" 'name is empty'
     expect 2 hpcgen script oci --run '' && has "$err" --run
 }
+
+test_check_warns_of_a_signal_that_ends_the_script() {
+    printf '#!/bin/bash\n#flux: -N1 --signal=USR2@90s\nflux run ./prog\n' >job.sh
+    expect 0 hpcgen check --site none job.sh && has "$out" "add 'trap : USR2'"
+    echo "trap 'touch stop' SIGUSR2" >>job.sh
+    expect 0 hpcgen check --site none job.sh && same "$out" ''
+}

@@ -42,7 +42,13 @@ chain_goes_on_after_a_time_out() {
     expect 0 hpcgen submit "${site[@]}" -t 5 --repeat 2 -o chain.log --run 'echo "link $HPCGEN_ARRAY_INDEX"; [ -e checkpoint ] || { touch checkpoint; sleep 300; }'
     id=$out
     eventually 30 test -e checkpoint
-    time_out "$id"
+    expect 0 hpcgen submit "${site[@]}" -t 5 --repeat 1 --run 'trap "exit 0" TERM HUP ALRM; touch began; sleep 300'
+    local unfinished=$out
+    expect 0 hpcgen submit "${site[@]}" -d afterok:last touch after
+    local after=$out
+    eventually 30 test -e began
+    time_out "$id" && time_out "$unfinished"
+    if hpcgen wait "$unfinished" || hpcgen wait "$after" || [ -e after ]; then fail 'a last link that timed out was a success'; fi
     expect 0 hpcgen wait "$id"
     same "$(grep ^link chain.log)" $'link 1\nlink 2'
     expect 0 hpcgen status "$id" && has "$out" '1 completed, 1 timed out'

@@ -58,3 +58,12 @@ count_calls() {
 # It runs until the file `go` exists.
 GATE='until [ -e go ]; do sleep 0.1; done'
 export GATE
+
+has_asked() { (($(wc -l <calls) >= $1)); }
+peak_memory() { awk '/^VmHWM/ { print $2 }' "/proc/$1/status"; }
+
+# For the background. The command's pauses do nothing, and ASan gives back what it frees.
+without_pauses() {
+    cc -shared -fPIC -o hurried.so "$TESTS/fixtures/no_pause.c"
+    LD_PRELOAD=$PWD/hurried.so ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0:quarantine_size_mb=0 exec "$@"
+}

@@ -86,10 +86,9 @@ class Slurm:
             by_itself = row["JobState"] in ("COMPLETED", "FAILED")
             status = (128 + signal if signal else code) if by_itself else None
 
-            # A list of waiting members has no index of its own.
-            index = int(row.get("ArrayTaskId", 1))
-            if index < 2**31:
-                ends[row["Name"]][index] = End(self.STATES.get(row["JobState"], "cancelled"), status)
+            # A single job has no index, and nor has a list of waiting members.
+            index = int(row.get("ArrayTaskId", 0))
+            ends[row["Name"]][index] = End(self.STATES.get(row["JobState"], "cancelled"), status)
         return ends
 
 

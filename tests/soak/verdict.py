@@ -5,8 +5,9 @@ NEVER_STARTED = End("cancelled", None)
 
 
 def member_ends(job, recorded):
-    indices = job.indices() if job.form in ("array", "chain") else [1]
-    return [recorded.get(index, NEVER_STARTED) for index in indices]
+    if job.form not in ("array", "chain"):
+        return list(recorded.values()) or [NEVER_STARTED]
+    return [recorded.get(index, NEVER_STARTED) for index in job.indices()]
 
 
 def is_same_status(member, status):

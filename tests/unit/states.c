@@ -4,6 +4,7 @@
 #include "sched/flux_state.h"
 #include "sched/slurm_state.h"
 #include "store/record.h"
+#include "util/mem.h"
 
 typedef struct {
     const char *rows;
@@ -100,10 +101,37 @@ START_TEST(a_lost_array_is_found_and_its_record_reads_back)
                      "3 waiting, 1 completed; index 2: other jobs are ahead of it");
 }
 
+/* Two processes hold one job. The later query found only what the accounts keep. */
+START_TEST(merging_keeps_the_better_knowledge)
+{
+    static const Member exact = {.index = UNSET, .state = STATE_FAILED, .status = 137};
+    static const struct {
+        Member later;
+        State state;
+        Number status;
+    } cases[] = {
+        {{.state = STATE_FAILED, .status = 9, .approximate = true}, STATE_FAILED, 137},
+        {{.state = STATE_FAILED, .status = 3, .approximate = true}, STATE_FAILED, 3},
+        {{.state = STATE_UNKNOWN, .status = UNSET}, STATE_FAILED, 137},
+        {{.state = STATE_WAITING, .status = UNSET}, STATE_WAITING, UNSET},
+    };
+
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        Member members[] = {exact, cases[i / 2].later};
+        Job copies[] = {{.id = "7", .asked = 1, .members = &members[0], .member_count = 1},
+                        {.id = "7", .asked = 2, .members = &members[1], .member_count = 1}};
+
+        job_merge(&copies[i % 2], &copies[1 - i % 2]);
+        ck_assert_int_eq(members[i % 2].state, cases[i / 2].state);
+        ck_assert_int_eq(members[i % 2].status, cases[i / 2].status);
+    }
+}
+
 void add_state_tests(TCase *tests)
 {
     ADD_TABLE(tests, reads_slurm, slurm_cases);
     ADD_TABLE(tests, reads_flux, flux_cases);
+    tcase_add_test(tests, merging_keeps_the_better_knowledge);
     tcase_add_test(tests, flux_ids_keep_all_64_bits);
     tcase_add_test(tests, a_lost_array_is_found_and_its_record_reads_back);
 }
