@@ -145,6 +145,8 @@ test_memory_while_waiting() {
     use_model oci
     printf '\n%-46s %10s %10s\n' 'peak kB, 1,000 members' 'round 20' '1,020' >&3
     expect 0 hpcgen submit oci -a 1-1000 --begin tomorrow true
+    # A change of reason would rewrite the record, which takes more than a plain round.
+    eventually 30 bash -c 'hpcgen status last | grep -q "start time"'
     count_calls squeue
     growth wait hpcgen wait last
     scancel -n true

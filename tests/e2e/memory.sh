@@ -4,6 +4,8 @@
 test_wait_does_not_grow() {
     use_model oci
     expect 0 hpcgen submit oci -a 1-1000 --begin tomorrow true
+    # A change of reason would rewrite the record, which takes more than a plain round.
+    eventually 30 bash -c 'hpcgen status last | grep -q "start time"'
     count_calls squeue
     without_pauses hpcgen wait last &
     local waiter=$! early late
@@ -11,7 +13,7 @@ test_wait_does_not_grow() {
     eventually 120 has_asked 250 && late=$(peak_memory $waiter)
     kill $waiter
     scancel -n true
-    ((late - early < 2000)) || fail "it grew from $early to $late kB in 200 rounds"
+    ((late - early < 1000)) || fail "it grew from $early to $late kB in 200 rounds"
 }
 
 test_follow_does_not_grow() {
@@ -25,7 +27,7 @@ test_follow_does_not_grow() {
     late=$(peak_memory $follower)
     kill $follower
     expect 0 hpcgen cancel last
-    ((late - early < 2000)) || fail "it grew from $early to $late kB"
+    ((late - early < 1000)) || fail "it grew from $early to $late kB"
 }
 
 test_out_of_memory_is_no_status_of_the_job() {
