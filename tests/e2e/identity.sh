@@ -1,9 +1,12 @@
 # shellcheck shell=bash disable=SC2154,SC2016
 # A job counts as ours only on proof, and `last` is never a job that the user did not mean.
 
-# Runs a command on a login node of that model, where nothing but /etc/slurm names the cluster.
+# Runs a command on a login node of that model, where only Slurm's own folder names the cluster.
 on_cluster() { # LABEL COMMAND...
-    env -u SLURM_CONF unshare --mount bash -c 'mount --bind "$0" /etc/slurm && exec "$@"' "$SCRATCH/m-$1" "${@:2}"
+    local prefix folder=/etc/slurm
+    prefix=$(dirname "$(dirname "$(command -v sbatch)")")
+    if [ "$prefix" != /usr ]; then folder=$prefix/etc && mkdir -p "$folder"; fi
+    env -u SLURM_CONF unshare --mount bash -c 'mount --bind "$0" "$1" && exec "${@:2}"' "$SCRATCH/m-$1" "$folder" "${@:2}"
 }
 
 two_clusters() { # LABEL LABEL

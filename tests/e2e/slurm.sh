@@ -154,6 +154,7 @@ test_each_rank_has_its_own_gpus_under_mpirun() {
 }
 
 test_steps_keep_cpus_and_environment_on_a_clean_site() {
+    [ "$(command -v srun)" = /usr/bin/srun ] || skip 'a clean environment would find the system'\''s Slurm, and not this one'
     ((EUID == 0)) || skip 'slurmd makes a login environment only when it runs as root'
     use_model vaughan
     SBATCH_EXPORT=NONE run_job vaughan -A ap_x -n 2 -c 4 --env 'A=b c' bash -c 'echo "$A $SLURM_CPUS_ON_NODE $OMP_NUM_THREADS ${SCRATCH-clean}"'
