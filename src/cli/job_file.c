@@ -59,8 +59,14 @@ bool job_file_read(const char *path, Request *request, Error *error)
 }
 
 /* `--save ./prog input` has lost its value, and must not cost the user the program. */
-static bool check_replaceable(const char *path, Error *error)
+static bool check_replaceable(const char *path, const Request *request, Error *error)
 {
+    for (size_t i = 0; i < request->command.count; i++)
+        if (path_is_same_file(path, request->command.items[i]) && file_has_content(path))
+            return FAIL(error, STATUS_USAGE,
+                        "--save would overwrite '%s', which the job is given to read",
+                        text_visible(path));
+
     Request old;
     Error unreadable;
     if (!file_has_content(path) || job_file_read(path, &old, &unreadable))
@@ -73,7 +79,7 @@ static bool check_replaceable(const char *path, Error *error)
 
 bool job_file_write(const char *path, const Request *request, Error *error)
 {
-    if (!check_replaceable(path, error))
+    if (!check_replaceable(path, request, error))
         return false;
 
     json_t *file = json_pack("{si}", "format", JOB_FORMAT);

@@ -101,9 +101,10 @@ static bool print_once(Reader *reader, Job *job, Error *error)
 
 static bool explain_no_log(const Reader *reader, const Job *job, Error *error)
 {
-    const char *place = reader->logs.count ? reader->logs.items[0]->path : job->output;
-    const char *message = text_format("job %s (%s) has no log at %s", job_label(job),
-                                      state_names[job_outcome(job)->state], text_visible(place));
+    const char *place =
+        reader->logs.count ? text_format(" at %s", text_visible(reader->logs.items[0]->path)) : "";
+    const char *message = text_format("job %s (%s) has no log%s", job_label(job),
+                                      state_names[job_outcome(job)->state], place);
     if (job_is_over(job))
         return FAIL(error, STATUS_USAGE, "%s", message);
 

@@ -18,9 +18,9 @@ static const char *const statuses[][2] = {
     {"3", "The scheduler, ssh or the network failed. No job was made, unless the message names the "
           "members of an array."},
     {"4", "The reply was lost, and it is not known whether a job was made."},
-    {"130", "A submission was interrupted; the message says what exists."},
     {"125",
      "Any failure of hpcgen's under wait or submit --wait, where every other status is the job's."},
+    {"130", "A submission was interrupted; the message says what exists."},
 };
 
 static const char *const variables[][2] = {

@@ -76,9 +76,11 @@ static bool is_worth_retrying(const Watch *watch)
         return false;
 
     bool just_ended = clock_microseconds() - job->asked < REQUEUE_SECONDS * 1000000LL;
-    if (job_is_over(job))
-        return just_ended && watch->failures < FIRST_TRIES;
-    if (watch->reached || job->contact == CONTACT_OUTAGE)
+    bool awaits_accounts =
+        job->contact == CONTACT_ANSWERED && job_count_in_state(job, STATE_UNKNOWN) > 0;
+    if (job_is_over(job) && !awaits_accounts)
+        return job->contact != CONTACT_ANSWERED && just_ended && watch->failures < FIRST_TRIES;
+    if (watch->reached || awaits_accounts || job->contact == CONTACT_OUTAGE)
         return time(NULL) - watch->failing_since < PATIENCE_SECONDS;
     return watch->failures < FIRST_TRIES;
 }

@@ -97,7 +97,7 @@ static Error verdict(const Batch *batch, size_t at)
     const char *label = job_label(job);
     Error error = {0};
 
-    if (job->trouble)
+    if (job->trouble && job->contact != CONTACT_ANSWERED)
         error_set(&error, STATUS_SCHEDULER, "%s", job->trouble);
     else if (needs_cancelling(batch, at) && batch->results[at].error.message)
         error = batch->results[at].error;

@@ -175,7 +175,7 @@ static bool check_one(const Plan *plan, const Route *route, const Awaited *await
     bool judged = on_outcome && !plan->request.force && !plan->flow.any_dependency;
     if (!job && judged && !ask_unrecorded(plan, route, awaited->given.id, &job, error))
         return false;
-    if (job && job->trouble && !plan->request.force)
+    if (job && job->contact != CONTACT_ANSWERED && !plan->request.force)
         return FAIL(error, STATUS_SCHEDULER, "%s", job->trouble);
     return !judged || check_can_be_met(job, kind, error);
 }

@@ -17,12 +17,12 @@ enum {
     LONGEST_IDLE_SESSION_MS = 2000
 };
 
-static bool has_listed_member(const Job *job)
+static size_t listed_count(const Job *job)
 {
+    size_t count = 0;
     for (size_t i = 0; i < job->member_count; i++)
-        if (job->members[i].listed)
-            return true;
-    return false;
+        count += job->members[i].listed;
+    return count;
 }
 
 static void conclude_unlisted(Job *job, bool has_history)
@@ -86,7 +86,7 @@ static bool is_own_cluster(Job *job, const Route *route, const Answer *answer)
 {
     /* Over REST the controller's name is the URL, which says nothing against another kind. */
     bool comparable = job->controller && !job->route.rest == !route->rest;
-    if (!comparable || has_listed_member(job) || text_equal(job->controller, answer->controller))
+    if (!comparable || listed_count(job) > 0 || text_equal(job->controller, answer->controller))
         return true;
 
     if (answer->controller)
@@ -140,6 +140,12 @@ static void accept_answer(Job *job, const Route *route, const Answer *answer, co
     job->trouble = NULL;
     job->reached = *route;
 
+    /* What only the accounts can tell is asked again. */
+    if (answer->accounts_trouble && job_is_over(job) && listed_count(job) < job->member_count) {
+        note_trouble(job, route, CONTACT_ANSWERED, answer->accounts_trouble);
+        job->final = false;
+    }
+
     if (has_changed(job, before))
         save(job);
 }
@@ -181,21 +187,23 @@ static bool is_worth_asking(const Job *job, bool thorough)
     return !job->final && !ended_for_good;
 }
 
-/* Asks once for each group of jobs that have the same route. */
-static void ask_groups(Job **jobs, const Route *routes, size_t count)
+/* Asks once for each group of jobs that have the same route. It skips a job that is NULL. */
+static void ask_groups(Job *const *jobs, const Route *routes, size_t count)
 {
+    bool *asked = mem_alloc(count + 1);
     for (size_t first = 0; first < count; first++) {
+        if (!jobs[first] || asked[first])
+            continue;
+
         Jobs group = {0};
-        for (size_t i = first; jobs[first] && i < count; i++) {
+        for (size_t i = first; i < count; i++) {
             if (jobs[i] && jobs[i]->scheduler == jobs[first]->scheduler &&
                 route_equal(&routes[i], &routes[first])) {
                 APPEND(group.items, group.count, jobs[i]);
-                jobs[i] = i == first ? jobs[i] : NULL;
+                asked[i] = true;
             }
         }
-
-        if (group.count > 0)
-            ask(&routes[first], group.items, group.count);
+        ask(&routes[first], group.items, group.count);
     }
 }
 
@@ -208,11 +216,11 @@ void follow_refresh(Job *const *jobs, size_t count, bool thorough)
         jobs[i]->trouble = NULL;
     }
 
-    for (Way way = 0; way < WAY_COUNT; way++) {
+    for (RouteSource source = 0; source < ROUTE_SOURCE_COUNT; source++) {
         for (size_t i = 0; i < count; i++) {
             bool wanted =
                 jobs[i]->contact != CONTACT_ANSWERED && is_worth_asking(jobs[i], thorough);
-            open[i] = wanted && reach_route(jobs[i], way, &routes[i]) ? jobs[i] : NULL;
+            open[i] = wanted && reach_route(jobs[i], source, &routes[i]) ? jobs[i] : NULL;
         }
         ask_groups(open, routes, count);
     }
@@ -245,6 +253,6 @@ void follow_pause(const Job *job, int round)
 {
     Number milliseconds = follow_interval(job, round);
     if (milliseconds > LONGEST_IDLE_SESSION_MS)
-        far_close();
+        far_pause();
     clock_pause(milliseconds);
 }

@@ -101,7 +101,7 @@ typedef struct {
     const Job *job;
 } Discovery;
 
-/* A row is the index, the status or `running`, the seconds and the host. */
+/* A row starts with the index, the status or `running`, the seconds and the host. */
 static size_t take_results(void *context, const Log *log, const char *bytes, size_t length)
 {
     const Discovery *discovery = context;
@@ -113,7 +113,7 @@ static size_t take_results(void *context, const Log *log, const char *bytes, siz
         void *mark = mem_mark();
         Strings fields = strings_split(text_copy(line, (size_t)(end - line)), "\t");
         Writer writer = {.id = discovery->job->id};
-        if (fields.count == 4 && count_parse(fields.items[0], &writer.index) &&
+        if (fields.count >= 4 && count_parse(fields.items[0], &writer.index) &&
             text_is_word(fields.items[3], "._-") && !text_equal(fields.items[3], "-")) {
             writer.host = fields.items[3];
             writer.ended = !text_equal(fields.items[1], "running");

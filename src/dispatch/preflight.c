@@ -1,6 +1,7 @@
 #include "dispatch/preflight.h"
 
 #include "sched/header.h"
+#include "script/batch.h"
 #include "shell/scan.h"
 #include "transport/files.h"
 #include "util/file.h"
@@ -138,12 +139,8 @@ bool preflight_program(const Plan *plan, const Route *route, const char *folder,
     if (facts.is_folder)
         return FAIL(error, STATUS_USAGE, "%s is a folder, not a program", name);
     const char *text = buffer_text(&facts.start);
-    const char *foreign = header_foreign_scheduler(text);
-    if (foreign && plan->site->scheduler != SCHEDULER_LOCAL && !is_set(request->launcher))
-        return FAIL(error, STATUS_REFUSED,
-                    "%s is a script for %s, so its request would be lost\n  remove its directives, "
-                    "and give the request as options",
-                    name, foreign);
+    if (!is_set(request->launcher) && !batch_check_native(text, name, plan->site, error))
+        return false;
     if (route->ssh && is_set(header_scheduler(text)))
         return FAIL(error, STATUS_USAGE,
                     "%s on %s is a job script; give a copy on this machine, so that its directives "

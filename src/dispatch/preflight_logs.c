@@ -2,6 +2,7 @@
 #include "dispatch/preflight.h"
 
 #include "job/logname.h"
+#include "shell/scan.h"
 #include "transport/files.h"
 #include "util/file.h"
 #include "util/mem.h"
@@ -50,22 +51,68 @@ static Strings log_folders(const Place *place, const char *pattern)
     return folders;
 }
 
-/* The files that the first member names: its program, its arguments and its image. */
-static Strings job_inputs(const Place *place)
+static void add_literal_words(const char *code, Strings *words)
 {
-    const Request *request = &place->plan->request;
+    ShellScan scan = scan_script(code);
+    for (size_t i = 0; i < scan.command_count; i++)
+        for (size_t j = 0; j < scan.commands[i].count; j++)
+            if (scan.commands[i].words[j].literal)
+                strings_add(words, scan.commands[i].words[j].text);
+}
+
+/* The words that may name a file which the job reads. */
+static Strings input_words(const Request *request)
+{
     Strings words = strings_copy(&request->command);
     if (request->container)
         strings_add(&words, request->container);
+    if (request->run)
+        add_literal_words(request->run, &words);
 
+    for (size_t i = 0; i < words.count; i++)
+        if (words.items[i][0] == '-' && strchr(words.items[i], '='))
+            words.items[i] = strchr(words.items[i], '=') + 1;
+    return words;
+}
+
+/* Those of the first member. */
+static Strings job_inputs(const Place *place)
+{
+    Strings words = input_words(&place->plan->request);
     Strings paths = place->route->ssh ? (Strings){0} : strings_copy(place->inputs);
     for (size_t i = 0; i < words.count; i++) {
         const char *word = text_replace(words.items[i], "{index}", index_text(place->plan, 0));
-        if (word[0] == '-' && strchr(word, '='))
-            word = strchr(word, '=') + 1;
         strings_add(&paths, path_join(place->folder, word));
     }
     return paths;
+}
+
+static bool refuse_input(const Place *place, const char *name, Error *error)
+{
+    return place->plan->request.force ||
+           FAIL(error, STATUS_USAGE,
+                "the log would overwrite %s, which the job is given to read; --force allows it",
+                shell_quote(name));
+}
+
+/* Each member's log would be that member's input, whichever of those exist yet. */
+static bool is_members_input(const Place *place, const char *pattern)
+{
+    Strings words = input_words(&place->plan->request);
+    const char *log = text_replace(path_join(place->folder, pattern), "/./", "/");
+    for (size_t i = 0; logname_has(pattern, "a") && i < words.count; i++) {
+        const char *input = path_join(place->folder, text_replace(words.items[i], "{index}", "%a"));
+        if (text_equal(log, text_replace(input, "/./", "/")))
+            return true;
+    }
+    return false;
+}
+
+static bool has_script_name(const char *name)
+{
+    const char *dot = strrchr(path_base(name), '.');
+    Strings extensions = STRINGS(".sh", ".py", ".R", ".jl", ".m", ".slurm", ".sbatch");
+    return dot && strings_contain(&extensions, dot);
 }
 
 static bool check_replaceable(const Place *place, const char *name, const FileFacts *log,
@@ -80,23 +127,26 @@ static bool check_replaceable(const Place *place, const char *name, const FileFa
         return true;
 
     const char *start = log->start.data + text_bom_length(log->start.data);
-    bool is_script = text_starts_with(start, "#!");
+    bool is_script = text_starts_with(start, "#!") || has_script_name(name);
     if (is_script || text_starts_with(start, ELFMAG))
         return FAIL(error, STATUS_USAGE,
                     "the log would overwrite %s, which is a %s; name another, or remove the file",
                     quoted, is_script ? "script" : "program");
 
     Strings inputs = job_inputs(place);
-    const char *same;
-    if (!files_find_same(place->route, path_join(place->folder, name), &inputs, &same, error))
+    bool is_input;
+    if (!files_is_among(place->route, path_join(place->folder, name), &inputs, &is_input, error))
         return false;
-    return !same || FAIL(error, STATUS_USAGE,
-                         "the log would overwrite %s, which the job is given to read", quoted);
+    return !is_input || refuse_input(place, name, error);
 }
 
 /* Of an array, the first member's log stands for all. */
 static bool check_log(const Place *place, const char *pattern, const char *log_folder, Error *error)
 {
+    if (is_members_input(place, pattern) &&
+        !refuse_input(place, text_replace(pattern, "%a", "{index}"), error))
+        return false;
+
     LogSpelling spelling = {.literal = text_verbatim,
                             .name = place->plan->name,
                             .user = place->user,

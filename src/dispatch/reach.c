@@ -26,9 +26,9 @@ static bool route_configured(const Job *job, Route *route)
     return route->ssh && !text_equal(route->ssh, "none") && ssh_check_host(route->ssh, &ignored);
 }
 
-bool reach_route(const Job *job, Way way, Route *route)
+bool reach_route(const Job *job, RouteSource source, Route *route)
 {
-    if (way == WAY_RECORDED) {
+    if (source == ROUTE_RECORDED) {
         *route = job->route;
         return true;
     }
@@ -38,6 +38,6 @@ bool reach_route(const Job *job, Way way, Route *route)
         return false;
 
     *route = (Route){.federated = job->route.federated};
-    bool exists = way == WAY_HERE ? route_here(job, route) : route_configured(job, route);
+    bool exists = source == ROUTE_HERE ? route_here(job, route) : route_configured(job, route);
     return exists && !route_equal(route, &job->route);
 }

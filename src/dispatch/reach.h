@@ -6,13 +6,13 @@
 
 /* In the order in which they are tried. */
 typedef enum {
-    WAY_RECORDED,
+    ROUTE_RECORDED,
     /* The scheduler's commands here, as this process's environment aims them. */
-    WAY_HERE,
+    ROUTE_HERE,
     /* The site's `ssh` in config.yaml. */
-    WAY_CONFIGURED,
-    WAY_COUNT,
-} Way;
+    ROUTE_CONFIGURED,
+    ROUTE_SOURCE_COUNT,
+} RouteSource;
 
-/* False if the job has no such route, or an earlier way is the same. */
-bool reach_route(const Job *job, Way way, Route *route);
+/* False if the job has no such route, or it is the recorded one again. */
+bool reach_route(const Job *job, RouteSource source, Route *route);

@@ -1,6 +1,7 @@
 /* What runs: the job's name, its launcher, and the rules for both. */
 #include "job/steps.h"
 
+#include "shell/scan.h"
 #include "util/file.h"
 #include "util/mem.h"
 
@@ -99,6 +100,9 @@ void settle_body(Plan *plan)
     if (plan->packed && (request->payload || request->batch))
         refuse(plan, PROBLEM_USAGE, FIRST_GIVEN(plan, OPTION(pack), OPTION(array)), NULL,
                "a packed array takes a PROGRAM or --run");
+    if (plan->packed && request->run && text_equal(scan_first_launcher(request->run), "srun"))
+        refuse(plan, PROBLEM_USAGE, OPTION(pack), NULL,
+               "a packed case is one task with its own CPUs already, so leave out its srun");
     check_index(plan);
 }
 
@@ -148,17 +152,13 @@ void check_launch(Plan *plan)
     bool through_mpirun = plan->launcher == LAUNCHER_MPIRUN && plan->tasks > 1;
     bool through_srun = request->run && plan->launcher == LAUNCHER_SRUN &&
                         text_mentions(request->run, "hpcgen_run");
+    bool passes_only_user_signals = through_mpirun || through_srun || (flux && plan->tasks > 1) ||
+                                    plan->launcher == LAUNCHER_TORCHRUN;
     if (plan->flow.signal && !text_starts_with(plan->flow.signal, "USR") &&
-        plan->launcher != LAUNCHER_TORCHRUN &&
-        (through_mpirun || through_srun || (flux && plan->tasks > 1)))
+        passes_only_user_signals)
         refuse(plan, PROBLEM_IMPOSSIBLE, OPTION(signal),
                text_format("USR1@%lld", plan->flow.signal_seconds),
                "the launcher passes on only USR1 and USR2");
-    if (plan->flow.signal && !text_starts_with(plan->flow.signal, "USR") &&
-        plan->launcher == LAUNCHER_TORCHRUN)
-        refuse(plan, PROBLEM_IMPOSSIBLE, OPTION(signal),
-               text_format("USR1@%lld", plan->flow.signal_seconds),
-               "torchrun ends its processes on any signal but USR1 and USR2");
     if (plan->site->environment == ENVIRONMENT_CLEAN && request->module.count == 0 &&
         !request->payload && !request->batch)
         strings_add(&plan->notes, "the site starts jobs in a clean environment, without your "

@@ -1,26 +1,16 @@
 /* A warning signal that ends the script which it was meant to warn. */
 #include "lint/checks.h"
 
-#include <string.h>
-
-/* Flux signals the script's shell in any case, and Slurm does after `B:`. */
 const char *lint_untrapped_signal(const Header *header, const char *text)
 {
-    const Directive *directive = header_find(header, 0, "signal");
-    if (!directive || !directive->value || !scan_is_shell_script(text))
-        return NULL;
-
-    const char *name = text_copy(directive->value, strcspn(directive->value, "@"));
-    if (header->scheduler == SCHEDULER_SLURM && !text_starts_with(name, "B:"))
-        return NULL;
-
+    const char *name = header_script_signal(header);
     Flow flow = {0};
     Error unknown;
-    ShellScan scan = scan_script(text);
-    if (!flow_parse_signal(*name ? name : "USR1", &flow, &unknown) ||
-        scan_traps(&scan, flow.signal))
+    if (!name || !scan_is_shell_script(text) || !flow_parse_signal(name, &flow, &unknown))
         return NULL;
-    return flow.signal;
+
+    ShellScan scan = scan_script(text);
+    return scan_traps(&scan, flow.signal) || scan_traps(&scan, name) ? NULL : flow.signal;
 }
 
 void check_trap(Lint *lint)

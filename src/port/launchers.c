@@ -178,18 +178,15 @@ static bool mpirun_line(Work *work, const Step *step, const Sizes *sizes, const 
     Number cpus = 1, per_core = node_cpus_per_core(plan->type);
     bool counted = !sizes->cpus || count_parse(sizes->cpus, &cpus);
     cpus = counted ? cpus : plan->cpus_per_task;
-    LaunchSizes launch = {word(plan->nodes),
-                          sizes->tasks,
-                          sizes->tasks_per_node ? sizes->tasks_per_node
-                                                : word(plan->tasks_per_node),
-                          word(number_max(cpus, 1)),
-                          word(number_max(cpus / per_core, 1)),
-                          NULL,
-                          NULL,
-                          sizes->tasks_per_node || (sizes->fills_job && plan_is_even(plan)),
-                          cpus > 1,
-                          cpus > per_core && is_set(work->request.cpus_per_task),
-                          TASKS_COUPLED};
+    LaunchSizes launch = {.nodes = word(plan->nodes),
+                          .tasks = sizes->tasks,
+                          .tasks_per_node = sizes->tasks_per_node ? sizes->tasks_per_node
+                                                                  : word(plan->tasks_per_node),
+                          .cpus_per_task = word(number_max(cpus, 1)),
+                          .cores_per_task = word(number_max(cpus / per_core, 1)),
+                          .even = sizes->tasks_per_node || (sizes->fills_job && plan_is_even(plan)),
+                          .threaded = cpus > 1,
+                          .hybrid = cpus > per_core && is_set(work->request.cpus_per_task)};
     if (plan->partition->mpi_modules.count > 0)
         work_mark(work, step->span.start, "this site's MPI is 'module load %s'",
                   strings_join(&plan->partition->mpi_modules, " "));

@@ -23,7 +23,7 @@ Command driver_command(Strings argv)
                     "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
                     "GPU_DEVICE_ORDINAL", "HPCGEN_ARRAY_INDEX", "HPCGEN_PREVIOUS_JOB",
                     "HPCGEN_CHAIN", "HPCGEN_FINISHED", "HPCGEN_SUPERVISED", "HPCGEN_SHELL_CODE",
-                    "PAYLOAD_*", "BASH_FUNC_hpcgen_*"),
+                    "PAYLOAD_*", "BASH_FUNC_hpcgen_*", "BASH_FUNC_read%%"),
         .keep = STRINGS("SLURM_CONF", "SLURM_CONF_SERVER", "SLURM_MPI_TYPE", "SLURM_ROOT",
                         "SLURM_HOME"),
     };

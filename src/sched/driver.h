@@ -10,6 +10,8 @@ typedef struct {
     const char *controller;
     /* It keeps a history, so a job that it does not list was never made. */
     bool has_history;
+    /* Why the accounts did not answer, though the scheduler did; or NULL. */
+    const char *accounts_trouble;
     /* The query failed, in a way that is likely to pass. */
     bool outage;
 } Answer;

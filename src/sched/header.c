@@ -104,6 +104,29 @@ const Directive *header_find(const Header *header, int component, const char *na
     return NULL;
 }
 
+/* Flux signals the script in any case, and Slurm does after `B:`. */
+const char *header_script_signal(const Header *header)
+{
+    const Directive *directive = header_find(header, 0, "signal");
+    if (!directive || !directive->value)
+        return NULL;
+
+    char *name = text_copy(directive->value, strcspn(directive->value, "@"));
+    for (char *at = name; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+
+    size_t flags = strchr(name, ':') ? strcspn(name, ":") + 1 : 0;
+    if (header->scheduler == SCHEDULER_SLURM && !memchr(name, 'B', flags))
+        return NULL;
+
+    name += flags;
+    if (text_starts_with(name, "SIG"))
+        name += strlen("SIG");
+    if (!*name)
+        return "USR1";
+    return text_is_word(name, "") ? name : NULL;
+}
+
 bool header_is_last(const Header *header, const Directive *directive)
 {
     for (const Directive *later = directive + 1; later < header->directives + header->count;

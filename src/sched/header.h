@@ -97,6 +97,8 @@ Header header_read(Number scheduler, const char *script);
 Number header_scheduler(const char *script);
 /* "PBS", "LSF" or "Grid Engine" for a script that has only such directives; else NULL. */
 const char *header_foreign_scheduler(const char *script);
+/* The signal that the header has sent to the script itself, without `SIG`; or NULL. */
+const char *header_script_signal(const Header *header);
 /* The length of the `#flux:` that starts the line, however it is written; else 0. */
 size_t flux_sentinel_length(const char *line);
 
@@ -134,8 +136,10 @@ typedef struct JobScript {
     /* Words for directives that the plan does not write. */
     Strings kept;
     unsigned keeps;
-    /* The signal that its own directive asks for and that would end it, or NULL. */
-    const char *untrapped_signal;
+    /* The signal that its own directive has sent to the script, or NULL. */
+    const char *signal;
+    /* That signal would end it. */
+    bool dies_of_signal;
     /* hpcgen wrote it, so it has the site's set-up already. */
     bool generated;
 } JobScript;

@@ -162,7 +162,7 @@ static bool ask(const Route *route, const char *method, const char *service, con
 
 /* The service cannot list one user's jobs, and the whole queue may be huge. So each job is asked
  * for by its id, and only a search for a tag fetches the queue. */
-static bool query_one(const Route *route, Job *job, Error *error)
+static bool query_one(const Route *route, Job *job, Answer *told, Error *error)
 {
     const char *path = job->id ? text_format("job/%s", job->id) : "jobs";
     const json_t *answer;
@@ -174,8 +174,10 @@ static bool query_one(const Route *route, Job *job, Error *error)
     if (!job->id || !slurm_needs_accounts(job))
         return true;
 
-    if (!ask(route, "GET", "slurmdb", text_format("job/%s", job->id), &answer, error))
-        return false;
+    if (!ask(route, "GET", "slurmdb", text_format("job/%s", job->id), &answer, error)) {
+        told->accounts_trouble = error->message;
+        return true;
+    }
 
     rows = rest_account_rows(answer);
     slurm_apply_rows(&rows, &job, 1);
@@ -192,7 +194,7 @@ static bool query(const Route *route, Job *const *jobs, size_t count, Answer *an
 {
     answer->controller = route->rest;
     for (size_t i = 0; i < count; i++)
-        if (!query_one(route, jobs[i], error))
+        if (!query_one(route, jobs[i], answer, error))
             return false;
     return true;
 }

@@ -215,9 +215,9 @@ static const char *accounts_selection(Job *const *jobs, size_t count)
     return text_format("--jobs=%s", strings_join(&ids, ","));
 }
 
-/* Not every site keeps accounts, or lets users read them. Only an outage is an error. */
-static bool ask_accounts(const Route *route, const char *config, Job *const *jobs, size_t count,
-                         Answer *answer, Error *error)
+/* Not every site keeps accounts, or lets users read them. Only an outage is a trouble. */
+static void ask_accounts(const Route *route, const char *config, Job *const *jobs, size_t count,
+                         Answer *answer)
 {
     Strings words =
         STRINGS("sacct", "--noheader", "--allocations", "--duplicates", "--parsable2",
@@ -227,14 +227,15 @@ static bool ask_accounts(const Route *route, const char *config, Job *const *job
         strings_add(&words, "--federation");
 
     Reply reply;
-    bool answered = driver_ask(route, aimed(route, words), &reply, error);
+    Error error;
+    bool answered = driver_ask(route, aimed(route, words), &reply, &error);
     bool connection_lost = !answered && reply.status == 0 && route->ssh;
     if (connection_lost)
-        return false;
-    if (says_outage(&reply))
-        return fail_as_outage("sacct", &reply, answer, error);
-    if (!answered)
-        return true;
+        answer->accounts_trouble = error.message;
+    else if (says_outage(&reply))
+        answer->accounts_trouble = text_format("sacct failed:%s", driver_complaint(&reply));
+    if (!answered || answer->accounts_trouble)
+        return;
 
     const char *version = config_value(config, "SLURM_VERSION");
     SlurmRows rows = slurm_read_rows(buffer_text(&reply.out));
@@ -243,7 +244,6 @@ static bool ask_accounts(const Route *route, const char *config, Job *const *job
         version && strverscmp(version, "25.11") >= 0 ? EXIT_CODE_WHOLE : EXIT_CODE_SEVEN_BITS;
     slurm_apply_rows(&rows, jobs, count);
     answer->has_history = true;
-    return true;
 }
 
 static bool query(const Route *route, Job *const *jobs, size_t count, Answer *answer, Error *error)
@@ -267,8 +267,8 @@ static bool query(const Route *route, Job *const *jobs, size_t count, Answer *an
 
     const char *storage = config_value(config, "AccountingStorageType");
     bool may_keep_accounts = !storage || strstr(storage, "slurmdbd");
-    if (may_keep_accounts && !ask_accounts(route, config, missing, missing_count, answer, error))
-        return false;
+    if (may_keep_accounts)
+        ask_accounts(route, config, missing, missing_count, answer);
 
     const char *memory = config_value(config, "MinJobAge");
     for (size_t i = 0; i < missing_count; i++)

@@ -119,13 +119,16 @@ static void qualify_status(ExitCodeForm form, const Member *before, Member *memb
 
 static void read_end(const SlurmRow *row, ExitCodeForm form, const Member *before, Member *member)
 {
+    /* It may be a chain's link, which depends on the one before and is cancelled by it. */
+    bool is_later_link = member->index > 1;
     member->status = exit_status(row->exit);
     member->interrupted = state_is_one_of(row, "NODE_FAIL BOOT_FAIL PREEMPTED");
     qualify_status(form, before, member);
 
     if (member->state == STATE_CANCELLED && strstr(row->reason, "DependencyNever"))
         member->reason = plain_reason(row->reason);
-    else if (member->state == STATE_CANCELLED && strstr(row->reason, "Dependency") && !member->host)
+    else if (member->state == STATE_CANCELLED && strstr(row->reason, "Dependency") &&
+             !member->host && !is_later_link)
         member->reason = "it was still waiting for another job; Slurm cancels a job whose "
                          "dependency can never be met";
     if (member->status == LAUNCH_FAILED)

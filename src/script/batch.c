@@ -180,21 +180,27 @@ static bool check_header(const Header *header, const char *text, const char *pat
                 path);
 }
 
+bool batch_check_native(const char *text, const char *name, const Site *site, Error *error)
+{
+    const char *foreign = header_foreign_scheduler(text);
+    return !foreign || site->scheduler == SCHEDULER_LOCAL ||
+           FAIL(error, STATUS_REFUSED,
+                "%s is a script for %s, and %s runs %s, so its request would be lost or misread\n"
+                "  remove its directives, and give the request as options",
+                name, foreign, site->name, syntax_of(site->scheduler)->title);
+}
+
 static bool check_text(const char *text, const char *path, const Site *site, const char *target,
                        Error *error)
 {
     Number scheduler = header_scheduler(text);
-    const char *foreign = header_foreign_scheduler(text);
     if (text[strcspn(text, "\r\n")] == '\r' && !strstr(text, "\r\n"))
         return FAIL(error, STATUS_REFUSED,
                     "%s has a carriage return alone at the end of its lines, so all of it is one "
                     "line; 'hpcgen check --fix %s' shows or fixes that",
                     path, path);
-    if (foreign && site->scheduler != SCHEDULER_LOCAL)
-        return FAIL(error, STATUS_REFUSED,
-                    "%s is a script for %s, and %s runs %s, so its request would be lost or "
-                    "misread\n  remove its directives, and give the request as options",
-                    path, foreign, site->name, syntax_of(site->scheduler)->title);
+    if (!batch_check_native(text, path, site, error))
+        return false;
     if (!text_starts_with(text, "#!") || shell_interpreter(text).count == 0 || strstr(text, "\r\n"))
         return FAIL(
             error, STATUS_REFUSED, "%s %s; 'hpcgen check --fix %s' shows or mends that", path,
@@ -240,7 +246,10 @@ bool batch_absorb(Request *request, const Site *site, const Partition *partition
     Request options = *request;
     options.partition = options.partition ? options.partition : partition ? partition->name : NULL;
     keep_directives(&header, &import, &options, script);
-    script->untrapped_signal = lint_untrapped_signal(&header, script->text);
+    const char *untrapped = lint_untrapped_signal(&header, script->text);
+    script->signal = untrapped ? untrapped : header_script_signal(&header);
+    script->dies_of_signal = untrapped != NULL;
+
     *request = import.request;
     request_override(request, &options);
     request->partition =

@@ -8,6 +8,8 @@
 
 /* Refuses what is too large, or is not text. `-` is stdin. */
 bool batch_read(const char *path, const char **text, Error *error);
+/* Refuses a script for a scheduler that hpcgen cannot read. */
+bool batch_check_native(const char *text, const char *name, const Site *site, Error *error);
 /* If the request names a job script, by --batch or as a PROGRAM that holds directives, puts the
  * script's directives under the request. `partition` is the one that TARGET names, or NULL. */
 bool batch_absorb(Request *request, const Site *site, const Partition *partition,

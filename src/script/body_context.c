@@ -47,10 +47,10 @@ static const char *case_command(const Plan *plan)
 /* They end a worker, unless one of them is the user's warning. */
 static const char *worker_signals(const Plan *plan)
 {
-    Strings all = STRINGS("TERM", "HUP", "INT", "ALRM");
+    Strings all = STRINGS("term", "hup", "int", "alrm");
     Strings ending = {0};
     for (size_t i = 0; i < all.count; i++)
-        if (!text_equal(all.items[i], plan->flow.signal))
+        if (!plan->flow.signal || strcasecmp(all.items[i], plan->flow.signal) != 0)
             strings_add(&ending, all.items[i]);
     return strings_join(&ending, " ");
 }
@@ -116,6 +116,18 @@ typedef struct {
     bool shares_input;
 } Wrapping;
 
+/* `while read`, with or without `IFS=`. */
+static bool has_read_loop(const char *code)
+{
+    for (const char *line = code; line; line = text_next_line(line)) {
+        const char *text = text_copy(line, strcspn(line, "\n"));
+        if (text_mentions(text, "read") &&
+            (text_mentions(text, "while") || text_mentions(text, "until")))
+            return true;
+    }
+    return false;
+}
+
 static Wrapping wrapping_of(const Plan *plan, const char *launch)
 {
     if (!*launch)
@@ -128,7 +140,7 @@ static Wrapping wrapping_of(const Plan *plan, const char *launch)
                       .guards = context_signal(plan) != NULL,
                       .watches = coupled && launcher == LAUNCHER_FLUX,
                       .blames = coupled && launcher == LAUNCHER_SRUN,
-                      .shares_input = code && !plan->packed && text_mentions(code, "read")};
+                      .shares_input = code && !plan->packed && has_read_loop(code)};
 }
 
 static void put_wrapping(const Plan *plan, const Wrapping *wrapping, json_t *data)
@@ -141,8 +153,12 @@ static void put_wrapping(const Plan *plan, const Wrapping *wrapping, json_t *dat
         strings_add(&in_task, "hpcgen_rank");
         strings_add(&start, "hpcgen_rank");
     }
-    if (wrapping->guards) {
-        strings_add(&in_task, "hpcgen_sort hpcgen_relay hpcgen_guard");
+    if (wrapping->guards)
+        strings_add(&in_task, "hpcgen_catches hpcgen_sort hpcgen_relay");
+
+    /* A worker passes the signal on by itself. */
+    if (wrapping->guards && !plan->packed) {
+        strings_add(&in_task, "hpcgen_guard");
         strings_add(&start, "hpcgen_guard");
     }
 
@@ -155,7 +171,7 @@ static void put_wrapping(const Plan *plan, const Wrapping *wrapping, json_t *dat
     if (wrapping->blames)
         strings_add(&all, "hpcgen_task_status");
     if (wrapping->shares_input)
-        strings_add(&all, "hpcgen_feed read");
+        strings_add(&all, "hpcgen_name_pipe hpcgen_feed read");
 
     /* Flux hands out each task's GPUs by itself. */
     bool slices = plan->gpus_per_task > 0 && plan->launcher != LAUNCHER_FLUX;
@@ -212,6 +228,8 @@ bool context_of_body(const Plan *plan, const char *launch, json_t *data, Error *
     PUT(data, "launch", json_text(launch));
     PUT(data, "wraps", json_boolean(*launch));
     PUT(data, "defines_run", json_boolean(defines_run));
+    PUT(data, "exports_run",
+        json_boolean(request->run && !plan->packed && strstr(request->run, "export -f")));
     PUT(data, "blames_task", json_boolean(wrapping.blames && launches));
     PUT(data, "run_name", json_text(plan->packed ? "hpcgen_workers" : "hpcgen_run"));
     PUT(data, "torchrun", json_boolean(plan->launcher == LAUNCHER_TORCHRUN));

@@ -50,15 +50,38 @@ bool context_log_word(const Plan *plan, const char *pattern, const char **word, 
                 "the log '%s': here a name can use only %%j, %%x, %%N, %%u and {index}", pattern);
 }
 
+/* A case's log is opened after the set-up, which may have changed the folder. */
+static bool log_target(const Plan *plan, const char *pattern, const char **word, Error *error)
+{
+    *word = NULL;
+    if (!pattern)
+        return true;
+    if (!context_log_word(plan, pattern, word, error))
+        return false;
+
+    if (plan->packed && pattern[0] != '/')
+        *word = text_format("\"$hpcgen_folder\"/%s", *word);
+    return true;
+}
+
 bool context_redirection(const Plan *plan, const char *output, const char *errors, json_t **text,
                          Error *error)
 {
-    const char *arrow = plan->append ? ">>" : ">", *out = NULL, *err = NULL;
-    if ((output && !context_log_word(plan, output, &out, error)) ||
-        (errors && !context_log_word(plan, errors, &err, error)))
+    const char *out;
+    const char *err;
+    if (!log_target(plan, output, &out, error) || !log_target(plan, errors, &err, error))
         return false;
-    err = err ? text_format("2%s%s", arrow, err) : out ? "2>&1" : NULL;
-    *text = json_text(out ? text_format("%s%s %s", arrow, out, err) : err);
+
+    const char *arrow = plan->append ? ">>" : ">";
+    Strings parts = {0};
+    if (out)
+        strings_format(&parts, "%s%s", arrow, out);
+    if (err)
+        strings_format(&parts, "2%s%s", arrow, err);
+    else if (out)
+        strings_add(&parts, "2>&1");
+
+    *text = json_text(parts.count ? strings_join(&parts, " ") : NULL);
     return true;
 }
 
@@ -78,9 +101,10 @@ const char *context_own_code(const Plan *plan)
 
 const char *context_signal(const Plan *plan)
 {
-    if (plan->flow.signal || !plan->request.script)
-        return plan->flow.signal;
-    return plan->request.script->untrapped_signal;
+    const JobScript *script = plan->request.script;
+    if (!plan->flow.signal && script && script->dies_of_signal)
+        return script->signal;
+    return plan->flow.signal;
 }
 
 /* A file that is sourced may load modules too. */
@@ -182,9 +206,11 @@ static void put_sizes(const Plan *plan, json_t *data)
 static void put_supervision(const Plan *plan, json_t *data)
 {
     const char *signal = context_signal(plan);
+    const JobScript *script = plan->request.script;
     bool chain = is_set(plan->request.repeat);
 
     PUT(data, "signal", signal ? json_pack("{ss}", "name", signal) : json_null());
+    PUT(data, "script_signal", json_text(!signal && script ? script->signal : NULL));
     PUT(data, "chain", json_boolean(chain));
     PUT(data, "links", json_number_or_null(plan->request.repeat));
     PUT(data, "supervised", json_boolean(signal || chain));

@@ -18,19 +18,17 @@ static bool launches(Templates *templates, const Site *site, const Partition *pa
     Strings lines = {0}, patterns[VARIANTS] = {{0}};
     for (int variant = 0; variant < VARIANTS; variant++) {
         bool even = variant & 4, threaded = variant & 2, own = variant & 1;
-        LaunchSizes sizes = {
-            "\"$HPCGEN_NODES\"",
-            "\"$HPCGEN_TASKS\"",
-            "\"$hpcgen_per_node\"",
-            "\"$hpcgen_cpus\"",
-            per_core > 1 ? text_format("$(((hpcgen_cpus + %lld) / %lld))", per_core - 1, per_core)
-                         : "\"$hpcgen_cpus\"",
-            shares ? "\"$hpcgen_gpus\"" : NULL,
-            own ? "\"$hpcgen_own_gpus\"" : NULL,
-            even,
-            threaded,
-            threaded,
-            TASKS_COUPLED};
+        const char *cores = text_format("$(((hpcgen_cpus + %lld) / %lld))", per_core - 1, per_core);
+        LaunchSizes sizes = {.nodes = "\"$HPCGEN_NODES\"",
+                             .tasks = "\"$HPCGEN_TASKS\"",
+                             .tasks_per_node = "\"$hpcgen_per_node\"",
+                             .cpus_per_task = "\"$hpcgen_cpus\"",
+                             .cores_per_task = per_core > 1 ? cores : "\"$hpcgen_cpus\"",
+                             .gpus_per_node = shares ? "\"$hpcgen_gpus\"" : NULL,
+                             .gpus_per_task = own ? "\"$hpcgen_own_gpus\"" : NULL,
+                             .even = even,
+                             .threaded = threaded,
+                             .hybrid = threaded};
         const char *line;
         if (!launch_line(templates, partition, launcher, &sizes, &line, error))
             return false;
@@ -125,7 +123,8 @@ bool render_env(const Target *target, const Config *config, const char **code, E
     if (!templates_open(&templates, error) ||
         !launches(&templates, site, partition, launcher, lines, error) ||
         !put_task(&templates, data, "task", NULL, error) ||
-        !put_task(&templates, data, "own_task", launcher == LAUNCHER_FLUX ? NULL : "own", error))
+        !put_task(&templates, data, "own_task", launcher == LAUNCHER_FLUX ? NULL : "hpcgen_own",
+                  error))
         return false;
     PUT(data, "launches", lines);
     PUT(data, "mpi", mpi ? mpi : json_null());

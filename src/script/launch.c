@@ -87,7 +87,7 @@ bool launch_line_of_plan(Templates *templates, const Plan *plan, const char **li
                          .coupling = launch_coupling(plan)};
 
     bool wanted = tasks > 1 || (!per_node && is_set(plan->request.launcher)) ||
-                  (plan->packed && plan->gpus_per_task > 0);
+                  (plan->packed && (plan->gpus_per_task > 0 || plan->flow.signal));
     Number launcher = wanted ? launch_launcher(plan) : LAUNCHER_NONE;
     return launch_line(templates, plan->partition, launcher, &sizes, line, error);
 }

@@ -96,7 +96,7 @@ typedef struct {
     Route reached;
     /* The scheduler has another job under this one's id. */
     bool id_reused;
-    /* Why it did not answer, and why the record could not be written; or NULL. */
+    /* Why it, or its accounts, did not answer, and why the record could not be written; or NULL. */
     const char *trouble, *unsaved;
 } Job;
 

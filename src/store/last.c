@@ -41,12 +41,12 @@ static Strings lineage(void)
     return names;
 }
 
-static const char *session_path(const Strings *ancestors)
+/* A session's id comes round again, but its lines name processes that do not. */
+static const char *session_path(void)
 {
     struct utsname machine;
     uname(&machine);
-    const char *eldest = ancestors->count ? ancestors->items[ancestors->count - 1] : "unknown";
-    return folder_path(text_format("shells/%s-%s", path_base(machine.nodename), eldest));
+    return folder_path(text_format("shells/%s-%d", path_base(machine.nodename), (int)getsid(0)));
 }
 
 /* `last` is a convenience, so a submit goes on where it cannot be noted. */
@@ -58,7 +58,7 @@ static void note(const char *kind, const char *tag)
 
     Strings ancestors = lineage();
     const char *line = text_format("%s %s %s\n", kind, tag, strings_join(&ancestors, " "));
-    int file = open(session_path(&ancestors), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+    int file = open(session_path(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0)
         return;
 
@@ -111,6 +111,12 @@ static const char *tag_of(const char *line)
     return text_copy(tag, strcspn(tag, " "));
 }
 
+static bool was_written_by(const char *line, const char *process)
+{
+    Strings words = strings_split(line, " ");
+    return words.count > 2 && text_equal(words.items[2], process);
+}
+
 /* The latest job that was submitted below `ancestor`. */
 static Last last_below(const Strings *lines, const char *ancestor, const char *self)
 {
@@ -118,7 +124,7 @@ static Last last_below(const Strings *lines, const char *ancestor, const char *s
     Strings refused = {0};
     for (size_t i = lines->count; i-- > 0 && !last.tag;) {
         const char *line = lines->items[i];
-        if (!names_process(line, ancestor) || names_process(line, self))
+        if (!names_process(line, ancestor) || was_written_by(line, self))
             continue;
 
         if (text_starts_with(line, REFUSED))
@@ -153,11 +159,13 @@ static bool is_superseded_anywhere(const char *tag, const char *own_path)
 Last last_find(const char *newest_tag)
 {
     Strings ancestors = lineage();
-    const char *path = session_path(&ancestors);
+    const char *path = session_path();
     Strings lines = recent_lines(path);
 
+    /* It starts with this process, which is the shell itself where that has run its last command
+     * with exec. */
     bool superseded = false;
-    for (size_t i = 1; i < ancestors.count; i++) {
+    for (size_t i = 0; i < ancestors.count; i++) {
         Last last = last_below(&lines, ancestors.items[i], ancestors.items[0]);
         superseded = superseded || last.superseded;
         if (last.tag)

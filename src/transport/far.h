@@ -16,3 +16,5 @@ bool far_interactive(const char *host, const char *folder, const Command *comman
 bool far_at_close(const char *host, const char *code, Error *error);
 /* Ends the session, since a server allows only a few. The next command opens another. */
 void far_close(void);
+/* As far_close, and the next session does not run the login profile again. */
+void far_pause(void);

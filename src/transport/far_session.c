@@ -26,7 +26,7 @@ enum {
     LONGEST_MARK = 48
 };
 
-/* It outlives the memory of a round, so it holds no pointer. */
+/* It outlives the memory of a round. */
 static struct {
     /* 0 while there is no session. */
     pid_t ssh;
@@ -35,6 +35,8 @@ static struct {
     char host[LONGEST_HOST];
     /* Ends each part of a reply. No file that was written before the session can hold it. */
     char mark[LONGEST_MARK];
+    /* What the login to `host` gave, kept over a pause; or NULL. */
+    char *login_state;
 } session;
 
 void far_close(void)
@@ -166,12 +168,19 @@ static bool open_session(const char *host, Error *error)
     if (session.ssh && text_equal(session.host, host) && !has_output(0))
         return true;
 
+    if (!text_equal(session.host, host)) {
+        mem_free(session.login_state);
+        session.login_state = NULL;
+    }
+
     far_close();
     if (!start_ssh(host, error))
         return false;
 
     /* If this fails, ssh has ended, and await_login says why. */
-    send_text(text_format("{\nprintf %%s '%s'\n%s} 2>/dev/null\n", session.mark, ssh_login_code));
+    const char *state = shell_quote_as(SHELL_POSIX, session.login_state ? session.login_state : "");
+    send_text(text_format("{\nprintf %%s '%s'\nhpcgen_state=%s\n%s} 2>/dev/null\n", session.mark,
+                          state, ssh_login_code));
     return await_login(error);
 }
 
@@ -219,4 +228,15 @@ bool far_eval(const char *host, const char *code, Reply *reply, Error *error)
     reply->out.length = out_end;
     reply->out.data[out_end] = '\0';
     return true;
+}
+
+void far_pause(void)
+{
+    Reply reply;
+    Error ignored;
+    const char *host = text_format("%s", session.host);
+    if (session.ssh && !session.login_state &&
+        far_eval(host, "printf %s \"${hpcgen_state:-:}\"", &reply, &ignored))
+        session.login_state = mem_keep(text_format("%s", reply.out.data));
+    far_close();
 }

@@ -87,26 +87,25 @@ bool files_inspect(const Route *route, const char *path, bool search, FileFacts 
     return true;
 }
 
-bool files_find_same(const Route *route, const char *path, const Strings *others, const char **same,
-                     Error *error)
+bool files_is_among(const Route *route, const char *path, const Strings *others, bool *found,
+                    Error *error)
 {
-    *same = NULL;
+    *found = false;
     if (!route->ssh) {
-        for (size_t i = 0; i < others->count && !*same; i++)
-            if (path_is_same_file(path, others->items[i]))
-                *same = others->items[i];
+        for (size_t i = 0; i < others->count; i++)
+            *found |= path_is_same_file(path, others->items[i]);
         return true;
     }
 
-    static const char code[] =
-        "for other in \"${@:2}\"; do if [ \"$1\" -ef \"$other\" ]; then printf '%s\\0' \"$other\"; "
-        "fi; done";
+    static const char code[] = "for other in \"${@:2}\"; do\n"
+                               "    if [ \"$1\" -ef \"$other\" ]; then echo same; fi\n"
+                               "done";
+    const char *words = text_format("%s %s", shell_quote(path), shell_join(others));
     Reply reply;
-    if (!ask(route, code, text_format("%s %s", shell_quote(path), shell_join(others)), &reply,
-             error))
+    if (!ask(route, code, words, &reply, error))
         return false;
-    if (reply.out.length > 0)
-        *same = reply.out.data;
+
+    *found = reply.out.length > 0;
     return true;
 }
 
@@ -139,10 +138,10 @@ static FileStamp stamp_here(const char *path)
 
 static bool stamps_far(const Route *route, const Strings *paths, FileStamp *stamps, Error *error)
 {
-    static const char code[] = "for file; do if [ -f \"$file\" ]; then true <\"$file\"; printf "
-                               "'%s\\0' \"$file\"; fi; done "
-                               "|\n"
-                               "    xargs -0r stat -L --printf '%n\\0%s\\0%.9Y\\0' -- || true";
+    static const char code[] =
+        "for file; do\n"
+        "    if [ -f \"$file\" ]; then true <\"$file\"; printf '%s\\0' \"$file\"; fi\n"
+        "done | xargs -0r stat -L --printf '%n\\0%s\\0%.9Y\\0' -- || true";
     Reply reply;
     if (!ask(route, code, shell_join(paths), &reply, error))
         return false;

@@ -13,9 +13,9 @@ typedef struct {
 /* A `path` with no slash is searched for in PATH if `search` is set. */
 bool files_inspect(const Route *route, const char *path, bool search, FileFacts *facts,
                    Error *error);
-/* The first of `others` that is the same file as `path`, or NULL. */
-bool files_find_same(const Route *route, const char *path, const Strings *others, const char **same,
-                     Error *error);
+/* `found`: one of `others` is the same file as `path`. */
+bool files_is_among(const Route *route, const char *path, const Strings *others, bool *found,
+                    Error *error);
 bool files_make_folders(const Route *route, const Strings *folders, Error *error);
 
 typedef struct {

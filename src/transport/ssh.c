@@ -16,8 +16,10 @@ enum {
  * folder or starts another shell does no harm. Folders that it drops from PATH stay in front. */
 const char ssh_login_code[] =
     "case $SHELL in */bash | */zsh | */ksh) hpcgen_shell=$SHELL ;; *) hpcgen_shell=bash ;; esac\n"
-    "hpcgen_report='unset PWD OLDPWD SHLVL hpcgen_report; export -p; export -pf; umask -p\n"
+    "hpcgen_report='unset PWD OLDPWD SHLVL SSH_AUTH_SOCK KRB5CCNAME hpcgen_report\n"
+    " export -p; export -pf; umask -p\n"
     "for limit in c l n s u; do echo ulimit -S$limit $(ulimit -$limit); done'\n"
+    "[ -n \"${hpcgen_state-}\" ] ||\n"
     "IFS= read -rd '' hpcgen_state < <(hpcgen_report=$hpcgen_report \"$hpcgen_shell\" -l -c \\\n"
     "    'exec bash --norc -c \"$hpcgen_report\" >&7' 7>&1 </dev/null &>/dev/null; printf '\\0')\n"
     "IFS=: read -ra hpcgen_folders <<<\"$PATH\"\n"

@@ -10,5 +10,6 @@ bool ssh_words(const char *host, bool terminal, const char *far_command, Strings
                Error *error);
 /* A `far_command` that runs bash code, whatever the login shell is. */
 const char *ssh_for_any_shell(const char *code);
-/* Bash code that takes on the variables, functions and limits of a login. */
+/* Bash code that takes on the variables, functions and limits of a login. It keeps those in
+ * the variable hpcgen_state, and logs in only if that is empty. */
 extern const char ssh_login_code[];

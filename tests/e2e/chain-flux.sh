@@ -11,6 +11,7 @@ warn() { flux job kill --signal=USR1 "$1"; }
 test_failure_stops_a_script_with_traps_of_its_own() { on_model failure_stops_a_script_with_traps_of_its_own; }
 test_finished_program_skips_the_other_links() { on_model finished_program_skips_the_other_links; }
 test_cancelled_link_stops_the_chain() { on_model cancelled_link_stops_the_chain; }
+test_script_with_its_own_signal_and_trap_gets_it() { on_model script_with_its_own_signal_and_trap_gets_it; }
 test_last_link_that_saves_and_stops_is_no_success() { on_model last_link_that_saves_and_stops_is_no_success; }
 
 test_chain_goes_on_after_a_node_failure() {

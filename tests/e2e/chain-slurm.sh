@@ -12,6 +12,7 @@ warn() { scancel --batch --signal=USR1 "$1"; }
 test_failure_stops_a_script_with_traps_of_its_own() { on_model failure_stops_a_script_with_traps_of_its_own; }
 test_finished_program_skips_the_other_links() { on_model finished_program_skips_the_other_links; }
 test_cancelled_link_stops_the_chain() { on_model cancelled_link_stops_the_chain; }
+test_script_with_its_own_signal_and_trap_gets_it() { on_model script_with_its_own_signal_and_trap_gets_it; }
 test_last_link_that_saves_and_stops_is_no_success() { on_model last_link_that_saves_and_stops_is_no_success; }
 
 has_run() { [ "$(xargs <ran)" = "$1" ]; }
@@ -54,4 +55,16 @@ test_cancelled_last_link_releases_no_afterok() {
     expect 143 timeout 100 hpcgen wait "$out"
     [ ! -e after ] || fail 'the job after it ran'
     expect 0 hpcgen cancel "$id"
+}
+
+test_chain_runs_where_squeue_is_noisy_or_broken() {
+    use_rough oci
+    local kind
+    program noisy/squeue "echo 'squeue: error: Ignoring obsolete FastSchedule=1 option.' >&2; exec $(command -v squeue) \"\$@\""
+    program broken/squeue 'exit 127'
+    for kind in noisy broken; do
+        PATH=$PWD/$kind:$PATH expect 0 hpcgen submit oci --repeat 2 --run "$LINK"
+        expect 0 timeout 60 hpcgen wait "$out"
+    done
+    same "$(xargs <ran)" '1 2 1 2'
 }

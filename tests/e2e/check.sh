@@ -122,7 +122,7 @@ test_values() {
     finds warning:bad-value '#SBATCH --mail-type=END,START'
     finds error:bad-value '#flux: -N1 -t 01:00:00'
     finds error:bad-value '#flux: -N1 --begin-time=2030-01-02T03:04:05'
-    passes '#SBATCH -t 1-12 --mem=380gb --hint=nomultithread --signal=B:USR1@60'
+    passes '#SBATCH -t 1-12 --mem=380gb --hint=nomultithread --signal=USR1@60'
     finds warning:two-field-time '#SBATCH -t 01:30'
     passes '#SBATCH -t 30:00'
     finds error:conflict '#SBATCH --mem=1G --mem-per-cpu=1G'
@@ -325,4 +325,11 @@ print("#!/bin/bash\n" + ("" if "flux" in part else "#SBATCH -n1\n") + part * (10
         timeout 10 hpcgen check --site "$([[ $part == *flux* ]] && echo corona || echo vaughan)" job.sh >/dev/null || status=$?
         ((status <= 1)) || fail "status $status for $part"
     done
+}
+
+test_signal_that_ends_the_script() {
+    finds warning:untrapped-signal '#flux: -N1 --signal=USR2@90s' 'flux run ./prog'
+    finds warning:untrapped-signal '#SBATCH --signal=B:USR1@90' 'trap cleanup EXIT' ./prog
+    passes '#flux: -N1 --signal=USR2@90s' "trap 'touch stop' SIGUSR2" 'flux run ./prog'
+    passes '#SBATCH --signal=USR1@90' 'srun ./prog'
 }

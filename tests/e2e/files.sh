@@ -13,9 +13,14 @@ test_no_file_of_another_kind_is_replaced() {
     expect 2 hpcgen submit local -e binary true && has "$err" 'which is a program'
     expect 2 hpcgen submit local -o input.dat ./train.sh ./input.dat && has "$err" 'given to read'
     expect 2 hpcgen submit local -a 1-2 -o 'input.dat' --open-mode append ./train.sh --in=input.dat
+    expect 2 hpcgen submit local -o input.dat --run 'sort input.dat' && has "$err" 'given to read'
+    expect 2 hpcgen submit local -a 1-2 -o 'in{index}.dat' cat './in{index}.dat' && has "$err" 'given to read'
     expect 2 hpcgen report --svg input.dat "$TESTS/fixtures/format-1/result.json" && has "$err" 'not a chart'
     sha256sum --quiet -c "$HOME/sums"
 
+    echo 'time: 10' >own.yaml && echo 'print(1)' >train.py
+    expect 2 hpcgen submit local --save own.yaml cat own.yaml && has "$err" 'given to read'
+    expect 2 hpcgen submit local -o train.py python3 -m train && has "$err" 'which is a script'
     expect 2 hpcgen submit local --save job.yaml -o job.yaml true && has "$err" 'given to read'
     for _ in 1 2; do
         expect 0 hpcgen submit local --save job.yaml -o run.log ./train.sh

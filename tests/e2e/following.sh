@@ -62,6 +62,24 @@ test_status_outlives_the_controllers_memory() {
     same "$(<calls)" ''
 }
 
+test_accounts_that_are_down_hinder_only_what_needs_them() {
+    use_rough cosma
+    local gone array
+    gone=$(hpcgen submit cosma8-serial -A dp999 true)
+    array=$(hpcgen submit cosma8-serial -A dp999 -a 1-3%1 --run '[ "$HPCGEN_ARRAY_INDEX" = 1 ] || sleep 100')
+    eventually 60 is_forgotten "$gone" && eventually 60 is_forgotten "${array}_1"
+    program broken/sacct "[ -e '$PWD/back' ] && exec $(command -v sacct) \"\$@\"
+        echo 'sacct: error: Problem talking to the database: Connection refused' >&2; exit 1"
+
+    PATH=$PWD/broken:$PATH expect 0 hpcgen status && has "$out" '1 waiting, 1 running'
+    PATH=$PWD/broken:$PATH expect 0 hpcgen cancel "$array" && has "$err" 'is cancelled'
+    PATH=$PWD/broken:$PATH hpcgen wait "$gone" 2>err &
+    local waiter=$!
+    eventually 10 grep -q 'trying again' err
+    touch back
+    wait "$waiter"
+}
+
 SCATTERED=1,4,9,16,25,36,49,64,81,100,121,144,169,196,225,256,289,324,361,400,441,484,529,576
 
 test_scattered_array_is_whole() {
@@ -123,6 +141,18 @@ test_submit_over_ssh_takes_few_calls() {
     : >calls
     expect 0 hpcgen submit oci --ssh login --copy prog ./prog
     same "$(wc -l <calls)" 3
+}
+
+test_waiting_logs_in_once() {
+    use_rough oci
+    use_sshd
+    echo '{extends: oci, poll_seconds: 3}' | user_file oci.yaml
+    expect 0 hpcgen submit oci --ssh login sleep 2
+    echo 'echo again >>logins' >"$FAR_HOME/.profile"
+    count_calls ssh
+    expect 0 hpcgen wait last
+    (($(wc -l <calls) > 2)) || fail 'it needed only one session'
+    same "$(<"$FAR_HOME/logins")" again
 }
 
 test_login_that_waits_for_the_user_is_shown() {

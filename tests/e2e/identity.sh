@@ -115,6 +115,29 @@ test_last_is_each_shells_own() {
     scancel -n true
 }
 
+test_last_in_a_shell_that_execs_its_final_command() {
+    use_model oci
+    local outer
+    outer=$(hpcgen submit oci --begin tomorrow true)
+    expect 0 bash -c 'hpcgen submit oci --begin tomorrow true >first; exec hpcgen submit oci -d afterok:last true'
+    has "$(squeue -h -j "$out" -o %E)" "afterok:$(<first)("
+    expect 0 bash -c 'hpcgen submit oci --begin tomorrow true >second; exec hpcgen cancel last'
+    has "$err" "job $(<second) is cancelled"
+    state_is "$outer" PENDING
+    scancel -n true
+}
+
+test_last_in_a_script_that_outlives_its_terminal() {
+    use_model oci
+    program stages 'hpcgen submit oci --begin tomorrow true >first; '"$GATE"'; hpcgen submit oci -d afterok:last true >second; true'
+    setsid --wait bash -c './stages 2>/dev/null & until [ -s first ]; do sleep 0.1; done'
+    expect 0 hpcgen submit oci --begin tomorrow true
+    touch go
+    eventually 10 test -s second
+    has "$(squeue -h -j "$(<second)" -o %E)" "afterok:$(<first)("
+    scancel -n true
+}
+
 test_last_never_reaches_back_past_a_refusal() {
     use_model oci
     local refused first

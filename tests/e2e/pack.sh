@@ -54,6 +54,36 @@ test_no_case_waits_behind_a_slow_one() {
     has "$err" '30 of 30'
 }
 
+test_logs_and_results_stay_in_the_jobs_folder() {
+    mkdir sub
+    expect 0 hpcgen submit local -a 1-2 --setup 'cd sub' -o 'logs/{index}' pwd
+    same "$(<logs/2)" "$PWD/sub"
+    same "$(cut -f1,2 pwd-*.cases.tsv | xargs)" 'index status 1 0 2 0'
+}
+
+test_users_variables_and_trap_are_left_alone() {
+    expect 0 hpcgen submit local -a 1-2 --setup 'export results=a status=b claims=c; trap "touch cleaned" EXIT' --run 'echo "$results $status $claims"'
+    same "$(cat job-*_2.out)" 'a b c'
+    [ -e cleaned ] || fail 'the trap of the set-up did not run'
+    expect 2 hpcgen script oci -a 1-2 --pack --run 'srun ./prog' && has "$err" 'leave out its srun'
+}
+
+test_signal_stops_the_pack_and_a_requeue_goes_on() {
+    use_rough oci
+    program prog 'trap "sleep 0.5; echo saved$1 >>ran; exit 0" TERM; touch "began$1"; until [ -e go ]; do sleep 0.1; done; echo "done$1" >>ran'
+    expect 0 hpcgen submit oci -a 1-3%2 --pack --signal TERM@60 ./prog '{index}'
+    id=$out
+    eventually 30 test -e began1 -a -e began2
+    scancel --batch --signal=TERM "$id"
+    expect 1 hpcgen wait "$id"
+    same "$(results | cut -f1,2,5 | xargs)" '1 0 yes 2 0 yes 3 not-run -'
+
+    touch go
+    scontrol requeue "$id" && hurry "$id"
+    expect 0 hpcgen wait "$id"
+    same "$(sort ran | xargs)" 'done1 done2 done3 saved1 saved2'
+}
+
 test_work_grows_with_the_cases_alone() {
     need strace
     echo '{extends: local, partitions: {here: {cores: 64}}}' | user_file local.yaml
@@ -70,6 +100,7 @@ test_requeue_keeps_what_has_succeeded() {
     expect 0 hpcgen submit oci -a 1-6%1 --pack -e 'err{index}.%N' --run 'echo "$HPCGEN_ARRAY_INDEX" | tee -a ran >&2; [ "$HPCGEN_ARRAY_INDEX" != 4 ] || '"$GATE"
     id=$out
     eventually 30 grep -qsx 4 ran
+    eventually 10 bash -c 'hpcgen logs last | grep -q err4'
     expect 0 hpcgen logs "$id" && has "$out" "err4.${HOSTNAME%%.*} <=="$'\n4' && lacks "$out" err5
     scontrol requeue "$id"
     eventually 30 state_is "$id" PENDING

@@ -49,9 +49,35 @@ test_missing_program_is_no_silent_bandwidth_test() {
     expect 2 hpcgen script oci --run '' && has "$err" --run
 }
 
-test_check_warns_of_a_signal_that_ends_the_script() {
-    printf '#!/bin/bash\n#flux: -N1 --signal=USR2@90s\nflux run ./prog\n' >job.sh
-    expect 0 hpcgen check --site none job.sh && has "$out" "add 'trap : USR2'"
-    echo "trap 'touch stop' SIGUSR2" >>job.sh
-    expect 0 hpcgen check --site none job.sh && same "$out" ''
+test_supervised_script_runs_by_a_relative_path() {
+    mkdir sub
+    hpcgen script oci -D sub --signal USR1 pwd >job.sh
+    same "$(SLURM_JOB_ID=1 bash job.sh)" "$PWD/sub"
+}
+
+# The script is run as Slurm would run it, and is signalled once its program is ready.
+signal_script() { # TEXT
+    program prog "trap 'echo cleaned' EXIT; $1"
+    hpcgen script oci --signal USR1 ./prog >job.sh 2>/dev/null
+    rm -f ready
+    SLURM_JOB_ID=1 bash job.sh >log &
+    eventually 10 test -e ready
+    kill -USR1 $!
+    wait $!
+    same "$(tail -n 2 log | xargs)" 'saved cleaned'
+}
+
+test_signal_finds_a_handler_beside_an_exit_trap() {
+    local idle='touch ready; for _ in {1..100}; do sleep 0.1; done; exit 9'
+    echo "trap 'echo saved; exit 0' USR1" >library.sh
+    program inner ". ./library.sh; $idle"
+    signal_script ". ./library.sh; $idle"
+    signal_script "trap 'echo saved; exit 0' $(kill -l USR1); $idle"
+    signal_script 'echo using USR1 for checkpoints; ./inner'
+}
+
+test_tasks_keep_the_users_variables() {
+    program srun 'while [[ $1 == -* ]]; do shift; done; exec "$@"'
+    hpcgen script vaughan-arcturus_gpu -A ap_x -n 2 --gpus-per-task 1 --signal USR1 --run 'hpcgen_run printenv rank mask gpus status each' >job.sh
+    same "$(PATH=$PWD:$PATH SLURM_JOB_ID=1 rank=a mask=b gpus=c status=d each=e bash job.sh | xargs)" 'a b c d e'
 }

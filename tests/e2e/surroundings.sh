@@ -21,6 +21,10 @@ launcher_leaves_a_loop_its_list() { # TARGET...
         echo c | hpcgen_run sed "s/^/fed /"
         { read -r _; hpcgen_run sed "s/^/rest /"; } <list'
     same "$(sort -u <<<"$log" | xargs)" 'fed a fed b fed c file a file b pipe a pipe b rest b'
+    run_job "$@" -n 2 --run 'export -f hpcgen_run; while read -r x; do bash -c "hpcgen_run echo $x"; done <list'
+    same "$(sort <<<"$log" | xargs)" 'a a b b'
+    run_job "$@" -n 2 --run 'cat list | { read -r _; hpcgen_run sed "s/^/rest /"; }'
+    same "$(sort -u <<<"$log")" 'rest b'
 }
 
 test_loop_on_slurm() { use_rough cosma && launcher_leaves_a_loop_its_list cosma8-serial -A dp999 --launcher srun; }
@@ -33,7 +37,8 @@ test_loop_in_a_script_that_sources_the_site() {
     printf '%s\n' a b >list
     program job.sh '. ./site.sh; while read -r x; do hpcgen_run echo "$x"; done <list'
     sbatch -A dp999 -p cosma8-serial -t 5 -n 2 -o log job.sh
-    eventually 30 bash -c '[ "$(xargs <log)" = "a a b b" ]'
+    eventually 60 bash -c '[ -z "$(squeue -h)" ]'
+    same "$(xargs <log)" 'a a b b'
 }
 
 test_shell_can_start_steps() {

@@ -8,6 +8,11 @@ failure_stops_a_script_with_traps_of_its_own() {
     WANT=1 run_job "${site[@]}" --repeat 3 --batch job.sh
     same "$(xargs <ran)" 1
     expect 1 hpcgen submit "${site[@]}" -d "afterok:$id" true
+
+    expect 0 hpcgen submit "${site[@]}" --repeat 3 --run "$GATE; false"
+    expect 0 hpcgen submit "${site[@]}" -d afternotok:last touch rescued
+    touch go
+    expect 0 timeout 100 hpcgen wait last
 }
 
 finished_program_skips_the_other_links() {
@@ -32,6 +37,19 @@ cancelled_link_stops_the_chain() {
     if timeout 100 hpcgen wait "$id" 2>err; then fail 'it counted as a success'; fi
     has "$(<err)" cancelled
     same "$(xargs <ran)" 1
+}
+
+script_with_its_own_signal_and_trap_gets_it() {
+    local directive='#SBATCH --signal=B:USR1@60'
+    [ "${site[0]}" != corona ] || directive='#flux: --signal=USR1@60s'
+    program job.sh "$directive
+        trap 'echo saved >>ran; exit 0' USR1; $LINK; [ \$HPCGEN_ARRAY_INDEX = 2 ] || while :; do sleep 0.1 || true; done"
+    expect 0 hpcgen submit "${site[@]}" -t 5 --repeat 2 job.sh
+    id=$out
+    eventually 30 test -s ran
+    warn "$(first_link "$id")"
+    expect 0 timeout 100 hpcgen wait "$id"
+    same "$(xargs <ran)" '1 saved 2'
 }
 
 # `warn ID` sends the signal of the time limit to the first link, as the scheduler would.

@@ -37,7 +37,8 @@ fail_node_of() {
     local node own_id
     read -r node own_id < <(squeue -h -j "$1" -o '%B %A')
     scontrol update "NodeName=$node" State=DOWN Reason=test
-    scontrol update "NodeName=$node" State=RESUME
+    # It may have come back by itself.
+    scontrol update "NodeName=$node" State=RESUME || true
     eventually 60 has_no_step "$node" "$own_id"
     # Until its Epilog is over, the node would refuse the job as a duplicate.
     sleep 3
