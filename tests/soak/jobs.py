@@ -19,6 +19,8 @@ class Job:
         self.text = chance.choice(TEXTS)
         self.folder = root / self.name
         self.follows_logs = chance.random() < 0.3
+        # It never comes, but the script is one that could pass it on. REST on 22.05 cannot ask for it.
+        self.signal = ["--signal", "USR1"] if chance.random() < 0.25 and "--rest" not in self.route else []
         self.requeue_after_end = chance.random() < 0.1
 
         count = {"array": 3, "pack": 6, "chain": 3}.get(self.form, 1)
@@ -56,7 +58,7 @@ class Job:
             "pack": ["-a", f"{members}%2", "--pack", *command],
             "chain": ["--repeat", str(len(self.endings)), *command],
         }[self.form]
-        return ["-J", self.name, "-D", str(self.folder), *self.route, *body]
+        return ["-J", self.name, "-D", str(self.folder), *self.route, *self.signal, *body]
 
     def attempts(self):
         """Each start of its program, in order. The status is None where it did not reach its end."""
