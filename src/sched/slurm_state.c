@@ -88,11 +88,10 @@ static bool state_is_one_of(const SlurmRow *row, const char *names)
     return *name && text_mentions(names, name);
 }
 
-/* An end that the controller gave earlier is exact, and stays where the accounts agree with it. */
-static void qualify_status(ExitCodeForm form, const Member *before, Member *member)
+static void qualify_failure(ExitCodeForm form, Member *member)
 {
     bool was_signal = member->status > 128;
-    if (form == EXIT_CODE_WHOLE || member->state != STATE_FAILED || member->reason || was_signal)
+    if (form == EXIT_CODE_WHOLE || member->reason || was_signal)
         return;
 
     if (form == EXIT_CODE_SEVEN_BITS && member->status == 0) {
@@ -101,29 +100,25 @@ static void qualify_status(ExitCodeForm form, const Member *before, Member *memb
     }
 
     member->approximate = true;
-    if (form == EXIT_CODE_LOST) {
-        member->status = 1;
+    if (form == EXIT_CODE_LOST)
         member->reason = "its exit status is not known; this Slurm's REST accounts leave it out";
-    } else {
+    else
         member->reason =
             text_format("exit status %lld or %lld; this Slurm's accounts do not say which",
                         member->status, member->status + 128);
-    }
-
-    if (member_is_refined_by(member, before)) {
-        member->status = before->status;
-        member->reason = before->reason;
-        member->approximate = false;
-    }
 }
 
-static void read_end(const SlurmRow *row, ExitCodeForm form, const Member *before, Member *member)
+static void read_end(const SlurmRows *rows, const SlurmRow *row, const Member *before,
+                     Member *member)
 {
     /* It may be a chain's link, which depends on the one before and is cancelled by it. */
     bool is_later_link = member->index > 1;
     member->status = exit_status(row->exit);
     member->interrupted = state_is_one_of(row, "NODE_FAIL BOOT_FAIL PREEMPTED");
-    qualify_status(form, before, member);
+    if (member->state == STATE_FAILED && !member->interrupted)
+        qualify_failure(rows->exit_codes, member);
+    else
+        member->approximate = rows->accounts && member->state != STATE_COMPLETED;
 
     if (member->state == STATE_CANCELLED && strstr(row->reason, "DependencyNever"))
         member->reason = plain_reason(row->reason);
@@ -137,6 +132,13 @@ static void read_end(const SlurmRow *row, ExitCodeForm form, const Member *befor
     /* A job that was stopped never counts as a success. */
     if (member->state != STATE_COMPLETED && member->status == 0)
         member->status = member->state == STATE_FAILED ? 1 : TERMINATED;
+
+    /* What the controller gave earlier is exact, and stays where the accounts agree with it. */
+    if (member_is_refined_by(member, before)) {
+        member->status = before->status;
+        member->reason = before->reason;
+        member->approximate = false;
+    }
 }
 
 static void apply_to_member(const SlurmRows *rows, const SlurmRow *row, Member *member)
@@ -178,7 +180,7 @@ static void apply_to_member(const SlurmRows *rows, const SlurmRow *row, Member *
         member->id = row->own_id;
 
     if (state_is_over(member->state)) {
-        read_end(row, rows->exit_codes, &before, member);
+        read_end(rows, row, &before, member);
     } else if (rows->accounts && is_set(before.status)) {
         *member = before;
         member->listed = true;

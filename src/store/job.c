@@ -95,11 +95,14 @@ static bool is_known_end(State state)
     return state_is_over(state) && state != STATE_UNKNOWN && state != STATE_NOT_MADE;
 }
 
-/* Accounts either take 128 off a status, or give 1 for any. */
+/* Of a failure, accounts either take 128 off the status or give 1. Of a job that was stopped, they
+ * may have none. */
 bool member_is_refined_by(const Member *member, const Member *exact)
 {
-    return member->approximate && !exact->approximate && exact->state == member->state &&
-           (exact->status % 128 == member->status || member->status == 1);
+    if (!member->approximate || exact->approximate || exact->state != member->state)
+        return false;
+    return member->state != STATE_FAILED || exact->status % 128 == member->status ||
+           member->status == 1;
 }
 
 static bool knows_better(const Member *member, const Member *other)

@@ -64,6 +64,21 @@ START_TEST(reads_slurm)
     check_case(&slurm_cases[_i], "7", apply_slurm);
 }
 
+START_TEST(accounts_leave_the_controllers_status_alone)
+{
+    Job job = {.tag = "abcd", .name = "p", .id = "7"};
+    Error error;
+    ck_assert(job_make_members(&job, &error));
+    apply_slurm("7|7|CANCELLED|768|None|n1|0|p|hpcgen:abcd|", (Job *const[]){&job}, 1);
+
+    SlurmRows rows = slurm_read_rows("7|7|CANCELLED by 0|0:0|None|n1|0|p|sbatch abcd.sh");
+    rows.accounts = true;
+    job.members->listed = false;
+    slurm_apply_rows(&rows, (Job *const[]){&job}, 1);
+    ck_assert(job.members->listed);
+    ck_assert_int_eq(job.members->status, 3);
+}
+
 START_TEST(reads_flux)
 {
     check_case(&flux_cases[_i], "f7", flux_apply_rows);
@@ -132,6 +147,7 @@ void add_state_tests(TCase *tests)
     ADD_TABLE(tests, reads_slurm, slurm_cases);
     ADD_TABLE(tests, reads_flux, flux_cases);
     tcase_add_test(tests, merging_keeps_the_better_knowledge);
+    tcase_add_test(tests, accounts_leave_the_controllers_status_alone);
     tcase_add_test(tests, flux_ids_keep_all_64_bits);
     tcase_add_test(tests, a_lost_array_is_found_and_its_record_reads_back);
 }
