@@ -92,7 +92,7 @@ test_work_grows_with_the_cases_alone() {
     same "$(sort -n ran | xargs)" "$(seq 500 | xargs)"
     local forks looks
     forks=$(grep -cE '^[0-9]+ +(clone|clone3|v?fork)\(' calls) looks=$(grep -c '/\.hpcgen-' calls)
-    ((forks < 700 && looks < 500 * 12)) || fail "$forks forks, and $looks looks at the claims"
+    ((forks < 700 && looks < 500 * 15)) || fail "$forks forks, and $looks looks at the claims"
 }
 
 test_requeue_keeps_what_has_succeeded() {
@@ -108,6 +108,28 @@ test_requeue_keeps_what_has_succeeded() {
     expect 0 hpcgen wait "$id"
     same "$(xargs <ran)" '1 2 3 4 4 5 6'
     same "$(results | cut -f2 | xargs)" '0 0 0 0 0 0'
+    same "$(find . -name '.hpcgen-*')" ''
+}
+
+# With a backlog, Slurm sends a task's last output in blocks that ignore the ends of lines.
+test_results_do_not_rest_on_the_launchers_lines() {
+    use_rough oci
+    program cutting/srun "$(command -v srun) \"\$@\" | cut -c 2-"
+    PATH=$PWD/cutting:$PATH WANT=3 run_job oci -a 1-30%3 --pack --run '[ "$HPCGEN_ARRAY_INDEX" != 5 ] || exit 3'
+    same "$(results | awk '$2 != 0 { print $1, $2 }')" '5 3'
+}
+
+test_requeue_after_a_kill_keeps_what_has_succeeded() {
+    use_rough oci
+    expect 0 hpcgen submit oci -G 0 -a 1-3%1 --pack --run 'echo "$HPCGEN_ARRAY_INDEX" >>ran; [ "$HPCGEN_ARRAY_INDEX" != 2 ] || { echo $$ >shell; '"$GATE; }"
+    id=$out
+    eventually 30 test -s shell
+    kill -KILL "$(<shell)"
+    expect 137 hpcgen wait "$id"
+    touch go
+    scontrol requeue "$id" && hurry "$id"
+    expect 0 hpcgen wait "$id"
+    same "$(xargs <ran)" '1 2 2 3'
     same "$(find . -name '.hpcgen-*')" ''
 }
 

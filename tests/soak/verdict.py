@@ -69,7 +69,7 @@ def check_chain(job):
 def check_pack(job, end):
     if end.status is None:
         return
-    lines = next(job.folder.glob("*.cases.tsv")).read_text().splitlines()[1:]
+    lines = [line for table in job.folder.glob("*.cases.tsv") for line in table.read_text().splitlines()[1:]]
     stated = {int(line.split("\t")[0]): line.split("\t")[1] for line in lines}
     done = {index: str(attempt.status) for index, attempt in job.last_attempts().items()}
     if stated != done and "node" not in job.events:
