@@ -196,7 +196,8 @@ static void ask_groups(Job *const *jobs, const Route *routes, size_t count)
             continue;
 
         Jobs group = {0};
-        for (size_t i = first; i < count; i++) {
+        APPEND(group.items, group.count, jobs[first]);
+        for (size_t i = first + 1; i < count; i++) {
             if (jobs[i] && jobs[i]->scheduler == jobs[first]->scheduler &&
                 route_equal(&routes[i], &routes[first])) {
                 APPEND(group.items, group.count, jobs[i]);

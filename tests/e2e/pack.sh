@@ -121,10 +121,10 @@ test_results_do_not_rest_on_the_launchers_lines() {
 
 test_requeue_after_a_kill_keeps_what_has_succeeded() {
     use_rough oci
-    expect 0 hpcgen submit oci -G 0 -a 1-3%1 --pack --run 'echo "$HPCGEN_ARRAY_INDEX" >>ran; [ "$HPCGEN_ARRAY_INDEX" != 2 ] || { echo $$ >shell; '"$GATE; }"
+    expect 0 hpcgen submit oci -G 0 -a 1-3%1 --pack --run 'echo "$HPCGEN_ARRAY_INDEX" >>ran; [ "$HPCGEN_ARRAY_INDEX" != 2 ] || { own=$BASHPID; echo $$ $(ps -o ppid= $own) $own >shells; '"$GATE; }"
     id=$out
-    eventually 30 test -s shell
-    kill -KILL "$(<shell)"
+    eventually 30 test -s shells
+    xargs kill -KILL <shells
     expect 137 hpcgen wait "$id"
     touch go
     scontrol requeue "$id" && hurry "$id"
