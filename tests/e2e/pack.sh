@@ -87,7 +87,7 @@ test_signal_stops_the_pack_and_a_requeue_goes_on() {
 test_work_grows_with_the_cases_alone() {
     need strace
     echo '{extends: local, partitions: {here: {cores: 64}}}' | user_file local.yaml
-    expect 0 strace -f -qq -e trace=%file,%process -o calls hpcgen submit local -a 1-500%56 --run 'echo "$HPCGEN_ARRAY_INDEX" >>ran'
+    ASAN_OPTIONS=detect_leaks=0 expect 0 strace -f -qq -e trace=%file,%process -o calls hpcgen submit local -a 1-500%56 --run 'echo "$HPCGEN_ARRAY_INDEX" >>ran'
     has "$err" '56 at a time'
     same "$(sort -n ran | xargs)" "$(seq 500 | xargs)"
     local forks looks
@@ -154,7 +154,7 @@ test_follow_reads_all_cases_without_a_process_for_each() {
     same "$(grep -vc -- ' -G ' calls)" 1
 
     run_job oci -a 1-200 --pack echo 'out {index}'
-    expect 0 strace -f -qq -e trace=execve -o started hpcgen logs "$id"
+    ASAN_OPTIONS=detect_leaks=0 expect 0 strace -f -qq -e trace=execve -o started hpcgen logs "$id"
     same "$(grep -c '^out' <<<"$out")" 200
     (($(grep -c '= 0$' started) < 5)) || fail "$(<started)"
 }
