@@ -5,7 +5,12 @@ site=(corona) gpu_site=(corona)
 
 on_model() { use_model corona && "$1"; }
 
-time_out() { flux update "${1%+*}" duration=2s; }
+# Flux ignores a new limit that has passed already.
+time_out() {
+    local runtime
+    runtime=$(flux jobs -no '{runtime:.0f}' "${1%+*}")
+    flux update "${1%+*}" "duration=$((runtime + 6))s"
+}
 
 test_array_runs_each_index() { on_model array_runs_each_index; }
 test_array_fails_with_its_worst_member() { on_model array_fails_with_its_worst_member; }
