@@ -82,7 +82,7 @@ static int run(const Strings *words)
 
 static void set_up_json(void)
 {
-    json_set_alloc_funcs(mem_alloc, mem_free);
+    json_set_alloc_funcs(mem_alloc_unzeroed, mem_free);
 
     /* Without a seed that is not 0, Jansson would spend time reading /dev/urandom. An address on
      * the stack differs from run to run, and the order of keys does not depend on it. */
@@ -102,6 +102,7 @@ static int finish_output(int status)
 
 int main(int argc, char **argv)
 {
+    mem_set_up();
     set_up_json();
 
     Strings words = {.items = (const char **)argv + 1, .count = (size_t)argc - 1};

@@ -27,8 +27,10 @@ static bool check_directives(const Scheduler *scheduler, const char *script, con
 /* Without that partial, each member would run with empty values. */
 static bool check_table(const Plan *plan, const char *script, const char *template, Error *error)
 {
-    bool takes_row = strstr(script, "hpcgen_take_row()") && strstr(script, "\"hpcgen_take_row ");
-    if (tags_use_table(&plan->request) && !takes_row)
+    if (!tags_use_table(&plan->request))
+        return true;
+
+    if (!strstr(script, "hpcgen_take_row()") || !strstr(script, "\"hpcgen_take_row "))
         return FAIL(error, STATUS_USAGE,
                     "for --table, %s must include the built-in partials 'variables' and 'body'",
                     template);

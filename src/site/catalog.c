@@ -87,6 +87,7 @@ Strings catalog_site_names(const Catalog *catalog)
 typedef struct {
     const char *paths[LONGEST_CHAIN];
     const Node *roots[LONGEST_CHAIN];
+    bool is_unpacked[LONGEST_CHAIN];
     size_t count;
 } Chain;
 
@@ -118,6 +119,7 @@ static bool read_file(const char *path, Chain *chain, Error *error)
 static bool read_built_in(const char *path, Chain *chain, Error *error)
 {
     const char *origin = text_format("built-in %s", path_base(path));
+    chain->is_unpacked[chain->count] = true;
     return chain_add(chain, path, tree_unpack(origin, embedded_text(path)), error);
 }
 
@@ -182,7 +184,13 @@ static bool build_site(const Catalog *catalog, Chain *chain, const char *name, c
 
     Site *built = mem_alloc(sizeof *built);
     *site = built;
-    return profile_build(root, name, built, error);
+    bool is_valid = profile_build(root, name, built, error);
+
+    /* A site keeps no node. The rest of the command reuses their memory, as new pages are slow. */
+    for (size_t i = 0; i < chain->count; i++)
+        if (chain->is_unpacked[i])
+            tree_free_unpacked(chain->roots[i]);
+    return is_valid;
 }
 
 bool catalog_build(const Catalog *catalog, const char *path, const Node *root, const Site **site,

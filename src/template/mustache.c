@@ -252,6 +252,7 @@ static bool render_token(Renderer *renderer, const Tokens *tokens, const Token *
         return true;
     case TOKEN_LINE_START:
         buffer_add(renderer->output, renderer->indent);
+        buffer_add_bytes(renderer->output, token->text, token->length);
         return true;
     case TOKEN_PARTIAL:
         return render_partial(renderer, tokens, token, scope);

@@ -98,8 +98,8 @@ static void add_text_until(Scanner *scanner, const char *end)
         const char *newline = memchr(scanner->at, '\n', (size_t)(end - scanner->at));
         const char *stop = newline ? newline + 1 : end;
 
-        mark_line_start(scanner);
-        add_token(scanner, TOKEN_TEXT, scanner->at, (size_t)(stop - scanner->at));
+        TokenKind kind = starts_line(scanner, scanner->at) ? TOKEN_LINE_START : TOKEN_TEXT;
+        add_token(scanner, kind, scanner->at, (size_t)(stop - scanner->at));
 
         scanner->at = stop;
         if (newline)

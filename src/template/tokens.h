@@ -9,7 +9,8 @@ enum {
 
 typedef enum {
     TOKEN_TEXT,
-    /* Where the indentation of an enclosing partial goes. */
+    /* Text, perhaps empty, that starts a line. An enclosing partial's indentation goes before it.
+     */
     TOKEN_LINE_START,
     TOKEN_ESCAPED,
     TOKEN_RAW,

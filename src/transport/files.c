@@ -234,7 +234,7 @@ static ssize_t read_at(const char *path, char *bytes, size_t length, off_t offse
 /* A file that has gone is empty. */
 static bool read_here(FilePart *part, Error *error)
 {
-    char *bytes = mem_resize(NULL, (size_t)part->length + 1);
+    char *bytes = mem_alloc_unzeroed((size_t)part->length + 1);
     ssize_t length = read_at(part->path, bytes, (size_t)part->length, part->offset);
     if (length < 0 && errno != ENOENT) {
         const char *cause = strerror(errno);

@@ -93,8 +93,8 @@ static bool is_loopback_host(const char *host)
     return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
 }
 
-/* Only the plainest spellings count, so that libcurl cannot read another host into the URL. Its own
- * parser came with 7.62, and RHEL 8 has 7.61. */
+/* libcurl's URL parser would not serve here: RHEL 8's libcurl lacks it, and it accepts odd
+ * spellings, where this accepts only those in which no parser can find another host. */
 static bool is_plain_loopback(const char *url)
 {
     static const char scheme[] = "http://";

@@ -2,6 +2,7 @@
 
 #include "util/error.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,11 +17,23 @@ typedef struct Block {
 } Block;
 
 enum {
-    FIRST_CAPACITY = 4
+    /* An array starts with room for a few items, unless they are large. */
+    FEW_ITEMS = 4,
+    LARGE_ITEM_BYTES = 128,
+    /* Enough for any ordinary command. A page costs nothing until it is written. */
+    HEAP_STEP_BYTES = 1 << 20,
 };
 
 static Block *newest;
 static int failure_status = STATUS_USAGE;
+
+void mem_set_up(void)
+{
+#ifdef M_TOP_PAD
+    /* By default the heap would grow and shrink several times for one script. */
+    mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
+#endif
+}
 
 void mem_fail_with(int status)
 {
@@ -75,9 +88,14 @@ void *mem_resize(void *data, size_t size)
     return block->data;
 }
 
+void *mem_alloc_unzeroed(size_t size)
+{
+    return mem_resize(NULL, size);
+}
+
 void *mem_alloc(size_t size)
 {
-    return memset(mem_resize(NULL, size), 0, size);
+    return memset(mem_alloc_unzeroed(size), 0, size);
 }
 
 void mem_free(void *data)
@@ -119,9 +137,10 @@ static bool is_power_of_two(size_t number)
  * two. */
 void *mem_grow(void *items, size_t count, size_t item_size)
 {
+    size_t first_capacity = item_size < LARGE_ITEM_BYTES ? FEW_ITEMS : 1;
     if (count == 0)
-        return mem_resize(items, FIRST_CAPACITY * item_size);
-    if (count >= FIRST_CAPACITY && is_power_of_two(count))
+        return mem_resize(items, first_capacity * item_size);
+    if (count >= first_capacity && is_power_of_two(count))
         return mem_resize(items, 2 * count * item_size);
     return items;
 }

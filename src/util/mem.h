@@ -9,8 +9,12 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Optional, at the start of the program: suits malloc to a process that is soon over. */
+void mem_set_up(void);
+
 /* Zeroed. */
 void *mem_alloc(size_t size);
+void *mem_alloc_unzeroed(size_t size);
 void *mem_resize(void *data, size_t size);
 /* Optional: for large temporaries, and for libraries that want a matching pair. */
 void mem_free(void *data);

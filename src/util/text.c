@@ -4,7 +4,6 @@
 
 #include <ctype.h>
 #include <jansson.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -15,19 +14,27 @@ enum {
     SPARE_CAPACITY = 32,
     /* Most texts are shorter than this, and are formatted only once. */
     USUAL_TEXT_BYTES = 256,
+    STRETCH_BYTES = 64,
 };
+
+void buffer_reserve(Buffer *buffer, size_t more)
+{
+    size_t needed = buffer->length + more;
+    if (buffer->data && needed < buffer->capacity)
+        return;
+
+    size_t doubled = 2 * buffer->capacity;
+    buffer->capacity = (needed > doubled ? needed : doubled) + SPARE_CAPACITY;
+    buffer->data = mem_resize(buffer->data, buffer->capacity);
+    buffer->data[buffer->length] = '\0';
+}
 
 void buffer_add_bytes(Buffer *buffer, const char *bytes, size_t length)
 {
-    size_t new_length = buffer->length + length;
-    if (!buffer->data || new_length >= buffer->capacity) {
-        buffer->capacity = 2 * new_length + SPARE_CAPACITY;
-        buffer->data = mem_resize(buffer->data, buffer->capacity);
-    }
-
+    buffer_reserve(buffer, length);
     memcpy(buffer->data + buffer->length, bytes, length);
-    buffer->data[new_length] = '\0';
-    buffer->length = new_length;
+    buffer->length += length;
+    buffer->data[buffer->length] = '\0';
 }
 
 void buffer_add(Buffer *buffer, const char *text)
@@ -58,7 +65,7 @@ const char *buffer_text(const Buffer *buffer)
 
 char *text_copy(const char *bytes, size_t length)
 {
-    char *copy = mem_resize(NULL, length + 1);
+    char *copy = mem_alloc_unzeroed(length + 1);
     memcpy(copy, bytes, length);
     copy[length] = '\0';
     return copy;
@@ -75,7 +82,7 @@ char *text_vformat(const char *format, va_list arguments)
     if (length < sizeof usual)
         return text_copy(usual, length);
 
-    char *text = mem_resize(NULL, length + 1);
+    char *text = mem_alloc_unzeroed(length + 1);
     vsnprintf(text, length + 1, format, arguments);
     return text;
 }
@@ -195,25 +202,36 @@ bool text_has_control(const char *text)
     return false;
 }
 
-/* Skips ASCII eight bytes at a time, since a payload's script is long and has little else. */
-static const char *skip_most_ascii(const char *text)
+static bool is_plain(unsigned char byte)
 {
-    const uint64_t high_bits = 0x8080808080808080;
-    const char *end = text + strlen(text);
+    return (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\t';
+}
 
-    uint64_t bytes;
-    for (; (size_t)(end - text) >= sizeof bytes; text += sizeof bytes) {
-        memcpy(&bytes, text, sizeof bytes);
-        if (bytes & high_bits)
-            break;
-    }
-    return text;
+/* With a fixed count and no early return, the compiler tests many bytes at once. */
+static bool is_plain_stretch(const char *text)
+{
+    unsigned char others = 0;
+    for (size_t i = 0; i < STRETCH_BYTES; i++)
+        others |= !is_plain((unsigned char)text[i]);
+    return others == 0;
+}
+
+size_t text_plain_length(const char *text)
+{
+    size_t whole = strlen(text);
+    size_t length = 0;
+    while (whole - length >= STRETCH_BYTES && is_plain_stretch(text + length))
+        length += STRETCH_BYTES;
+
+    while (is_plain((unsigned char)text[length]))
+        length++;
+    return length;
 }
 
 bool text_is_utf8(const char *text)
 {
     /* Jansson makes a string only of valid UTF-8. */
-    json_t *checked = json_string(skip_most_ascii(text));
+    json_t *checked = json_string(text + text_plain_length(text));
     bool valid = checked != NULL;
     json_decref(checked);
     return valid;

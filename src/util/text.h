@@ -13,6 +13,8 @@ typedef struct {
     size_t capacity;
 } Buffer;
 
+/* Optional. A long text that comes in pieces is then not moved as it grows. */
+void buffer_reserve(Buffer *buffer, size_t more);
 void buffer_add_bytes(Buffer *buffer, const char *bytes, size_t length);
 void buffer_add(Buffer *buffer, const char *text);
 void buffer_add_char(Buffer *buffer, char character);
@@ -40,6 +42,8 @@ size_t text_bom_length(const char *text);
 /* True for text that is not empty and holds only ASCII letters, digits and `extra`. */
 bool text_is_word(const char *text, const char *extra);
 bool text_has_control(const char *text);
+/* How many bytes at its start are printable ASCII, tabs or newlines. Fast for a long text. */
+size_t text_plain_length(const char *text);
 bool text_is_utf8(const char *text);
 /* In UTF-8, the byte is the first of a character and not one of those that continue it. */
 bool text_starts_character(char byte);

@@ -3,6 +3,7 @@
 #include "util/mem.h"
 #include "util/text.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static void *field_of(const Key *key, void *record)
@@ -17,10 +18,12 @@ static const void *value_of(const Key *key, const void *record)
 
 const Key *bind_find_key(const KeyTable *table, const char *name)
 {
-    /* Loading a profile spends its time here, and the first letter rules out most keys. */
-    for (size_t i = 0; i < table->count; i++)
-        if (table->keys[i].name[0] == name[0] && strcmp(table->keys[i].name, name) == 0)
+    /* Loading a profile spends its time here, and the first two letters rule out most keys. */
+    for (size_t i = 0; i < table->count; i++) {
+        const char *known = table->keys[i].name;
+        if (known[0] == name[0] && known[1] == name[1] && strcmp(known, name) == 0)
             return &table->keys[i];
+    }
     return NULL;
 }
 
@@ -38,6 +41,13 @@ void bind_clear(Binding binding, bool own_only)
     }
 }
 
+static bool has_outer_space(const char *text)
+{
+    if (!*text)
+        return false;
+    return isspace((unsigned char)text[0]) || isspace((unsigned char)text[strlen(text) - 1]);
+}
+
 /* Stores one scalar. In a KEY_PAIRS, `pair_name` is the name that it stands under. */
 static void bind_scalar(const Key *key, const Node *node, const char *pair_name, void *field,
                         Strings *problems)
@@ -49,7 +59,9 @@ static void bind_scalar(const Key *key, const Node *node, const char *pair_name,
         return;
     }
 
-    const char *text = key->type.kind == VALUE_LINE ? text_trim(node->text) : node->text;
+    const char *text = node->text;
+    if (key->type.kind == VALUE_LINE && has_outer_space(text))
+        text = text_trim(text);
     if (pair_name)
         text = text_format("%s=%s", pair_name, text);
 

@@ -108,10 +108,20 @@ static bool is_surely_text(const char *text)
     return starts_safely && text_is_word(text, "._-/");
 }
 
+/* Between double quotes. */
+static bool needs_no_escapes(const char *text)
+{
+    return text[text_plain_length(text)] == '\0' && !strpbrk(text, "\"\\\t\n");
+}
+
 static const char *quote(Emitter *emitter, const char *text, Context context)
 {
     if (emitter->is_typed && is_surely_text(text))
         return text;
+
+    /* Starting libyaml for each of a Job's scalars would be slow. */
+    if (emitter->is_typed && needs_no_escapes(text))
+        return text_format("\"%s\"", text);
 
     Buffer written = {0};
     if (!write_document(emitter, text, context, &written)) {
@@ -220,11 +230,12 @@ static bool suits_block(const char *text)
         text_ends_with(text, "\n\n"))
         return false;
 
+    const char *rest = text + text_plain_length(text);
     for (size_t i = 0; i < COUNT_OF(unsafe); i++)
-        if (strstr(text, unsafe[i]))
+        if (strstr(rest, unsafe[i]))
             return false;
 
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+    for (const unsigned char *at = (const unsigned char *)rest; *at; at++) {
         bool is_control = iscntrl(*at) && *at != '\n' && *at != '\t';
         if (is_control || (*at == LATIN_LEAD && at[1] <= LAST_LATIN_CONTROL))
             return false;
@@ -261,12 +272,19 @@ static void add_line(Emitter *emitter, int indent, const char *line)
 
 static void add_block_item(Emitter *emitter, const char *text, int indent)
 {
-    const char *margin = text_format("%*s", indent + INDENT, "");
+    size_t margin_length = (size_t)indent + INDENT;
+    const char *margin = text_format("%*s", (int)margin_length, "");
     add_line(emitter, indent, "- |");
-    for (const char *line = text; line && *line; line = text_next_line(line)) {
+    buffer_reserve(emitter->page, strlen(text));
+
+    /* The last line ends with a newline too. */
+    const char *line = text;
+    while (*line) {
+        const char *next = strchr(line, '\n') + 1;
         if (*line != '\n')
-            buffer_add(emitter->page, margin);
-        buffer_add_bytes(emitter->page, line, strcspn(line, "\n") + 1);
+            buffer_add_bytes(emitter->page, margin, margin_length);
+        buffer_add_bytes(emitter->page, line, (size_t)(next - line));
+        line = next;
     }
 }
 

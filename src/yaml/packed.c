@@ -33,8 +33,9 @@ typedef struct {
     const char *file;
     /* Into a copy of the packed text, which then holds the text of every node. */
     char *at;
-    /* All nodes come from one array. */
+    /* The nodes and their entries come from one block, which starts with the root. */
     Node *free_nodes;
+    Entry *free_entries;
 } Unpacker;
 
 /* Reads digits and the space after them. */
@@ -61,8 +62,9 @@ static const Node *unpack_node(Unpacker *unpacker)
         node->text = unpacker->at;
         unpacker->at += size;
     } else {
-        node->entries = mem_alloc(size * sizeof *node->entries);
+        node->entries = unpacker->free_entries;
         node->count = size;
+        unpacker->free_entries += size;
     }
 
     /* The newline becomes the end of the text. */
@@ -70,8 +72,7 @@ static const Node *unpack_node(Unpacker *unpacker)
     unpacker->at++;
 
     for (size_t i = 0; i < node->count; i++) {
-        if (node->kind == NODE_MAPPING)
-            node->entries[i].key = unpack_node(unpacker);
+        node->entries[i].key = node->kind == NODE_MAPPING ? unpack_node(unpacker) : NULL;
         node->entries[i].value = unpack_node(unpacker);
     }
     return node;
@@ -81,8 +82,16 @@ const Node *tree_unpack(const char *file, const char *packed)
 {
     Unpacker unpacker = {.file = file, .at = text_copy(packed, strlen(packed))};
     size_t count = next_number(&unpacker);
-    unpacker.free_nodes = mem_resize(NULL, count * sizeof(Node));
+
+    /* There are fewer entries than nodes. */
+    unpacker.free_nodes = mem_alloc_unzeroed(count * (sizeof(Node) + sizeof(Entry)));
+    unpacker.free_entries = (Entry *)(unpacker.free_nodes + count);
     return unpack_node(&unpacker);
+}
+
+void tree_free_unpacked(const Node *root)
+{
+    mem_free((void *)root);
 }
 
 /* Returns the end of the node that starts at `at`, and counts it with those below it. */

@@ -9,6 +9,8 @@
 const char *tree_pack(const Node *root);
 /* Only for what tree_pack wrote; it checks nothing. */
 const Node *tree_unpack(const char *file, const char *packed);
+/* Frees the nodes that tree_unpack made. Their texts stay. */
+void tree_free_unpacked(const Node *root);
 /* Only the value of one key of the root, which costs far less; NULL if there is no such key. The
  * key must have started its line in the file. */
 const Node *tree_unpack_key(const char *file, const char *packed, const char *key);

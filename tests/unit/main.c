@@ -41,6 +41,7 @@ int main(void)
     json_set_alloc_funcs(mem_alloc, mem_free);
     tcase_set_timeout(tests, 120);
     add_value_tests(tests);
+    add_long_text_tests(tests);
     add_mustache_tests(tests);
     add_state_tests(tests);
     add_account_tests(tests);

@@ -10,6 +10,7 @@
     ck_assert_msg(strstr(text, part), "no '%s' in '%s'", part, text)
 
 void add_value_tests(TCase *tests);
+void add_long_text_tests(TCase *tests);
 void add_mustache_tests(TCase *tests);
 void add_state_tests(TCase *tests);
 void add_account_tests(TCase *tests);
