@@ -210,7 +210,9 @@ static bool check_operands(const Arguments *arguments, Error *error)
         return true;
 
     if (operands->count < command->fewest)
-        return FAIL(error, STATUS_USAGE, "usage: hpcgen %s %s", command->name, command->usage);
+        return FAIL(error, STATUS_USAGE,
+                    "usage: hpcgen %s %s\n  'hpcgen help %s' explains it, with examples",
+                    command->name, command->usage, command->name);
     if (operands->count > command->most)
         return FAIL(error, STATUS_USAGE, "'%s' is not expected here\n  usage: hpcgen %s %s",
                     text_visible(operands->items[command->most]), command->name, command->usage);

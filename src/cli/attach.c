@@ -269,7 +269,9 @@ static int run(Arguments *arguments)
 const Subcommand attach_command = {
     .name = "attach",
     .usage = "JOB [--port [HERE:]PORT]",
-    .summary = "Open a shell in a running job, or reach one of its ports from this machine.",
+    .summary = "Open a shell in a running job, or forward one of its ports to this machine.",
+    .description = "If the job is still in the queue, attach waits for it to start. Leaving does "
+                   "not end the job.",
     .examples = "hpcgen attach last\nhpcgen attach last --port 8888",
     .options = "port json",
     .operands = OPERANDS_JOBS,

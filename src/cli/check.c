@@ -260,7 +260,10 @@ static int run(Arguments *arguments)
 const Subcommand check_command = {
     .name = "check",
     .usage = "[--site TARGET] [--fix] FILE...",
-    .summary = "Find what will fail or be ignored in {readable} scripts.",
+    .summary = "Find what would fail or be ignored in your {readable} job scripts.",
+    .description =
+        "It reads the directives, the launcher lines and the commands round them, and runs "
+        "nothing. The exit status is 1 if it finds an error, and 0 if it finds only warnings.",
     .examples = "hpcgen check --site cosma job.sh",
     .options = "site fix json",
     .operands = OPERANDS_FILES,

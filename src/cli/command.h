@@ -62,6 +62,8 @@ struct Subcommand {
     const char *usage;
     /* NULL keeps it out of the help. `{readable}` stands for help_readable_titles. */
     const char *summary;
+    /* What the command's own help adds to the summary. May be NULL. */
+    const char *description;
     /* One to a line. */
     const char *examples;
     /* Names from command_options or request_options, with spaces between. */

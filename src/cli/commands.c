@@ -8,10 +8,11 @@
 
 /* clang-format off */
 const Subcommand *const subcommands[] = {
-    &submit_command, &script_command, &interactive_command, &env_command,
-    &sites_command, &show_command, &fit_command, &check_command, &port_command,
-    &status_command, &logs_command, &wait_command, &cancel_command, &rerun_command,
+    &submit_command, &script_command, &interactive_command, &rerun_command,
+    &status_command, &logs_command, &wait_command, &cancel_command,
     &fetch_command, &attach_command, &report_command,
+    &sites_command, &show_command, &fit_command,
+    &check_command, &port_command, &env_command,
     &profile_check_command, &profile_discover_command, &profile_diff_command, &profile_add_command,
     &profile_schema_command, &profile_keys_command,
     &completion_command, &complete_command, &manual_command, &help_command, NULL,
@@ -21,36 +22,37 @@ const Subcommand *const subcommands[] = {
 #define TEXT(field) offsetof(Arguments, field), {.kind = VALUE_LINE}
 #define LIST(field) offsetof(Arguments, field), {.kind = VALUE_LINE, .list = true}
 
-/* The name, the letter, the field and its type, the value's name, the heading and the help. */
+/* The name, the letter, the field and its type, the value's name, the heading and the help.
+ * An option with no help means something else to each command, which help.c spells out. */
 const Option command_options[] = {
-    {"job", 0, TEXT(job), "FILE", "Request", "Read options from a YAML file. Those on the command line win."},
-    {"save", 0, TEXT(save), "FILE", "Request", "Write the request to such a file."},
-    {"ssh", 0, TEXT(ssh), "[USER@]HOST", "Reach", "Work through this login node; 'none' overrides config.yaml."},
-    {"copy", 0, LIST(copy), "PATH", "Reach", "Over ssh, send this to a folder of the job's own first; with --sync, send it even if git ignores it. Repeatable."},
-    {"sync", 0, FLAG(sync), "Reach", "Over ssh, bring the lasting remote copy of this folder up to date, and run there."},
-    {"sync-anyway", 0, FLAG(sync_anyway), "Reach", "As --sync, even if that changes files under an unfinished job."},
-    {"no-sync", 0, FLAG(no_sync), "Reach", "Run in the remote copy as it is, and send nothing."},
-    {"rest", 0, TEXT(rest), "URL", "Reach", "Submit to the scheduler's REST service, at a URL or unix:SOCKET."},
-    {"dry-run", 0, FLAG(dry_run), "Command", "Print what would be sent, and send nothing."},
-    {"wait", 0, FLAG(wait), "Command", "Wait for the job, and exit with its status."},
-    {"site", 0, TEXT(site), "TARGET", "Command", "check: add this site's limits, and not those of this machine's site. status: ask this site too."},
-    {"fix", 0, FLAG(fix), "Command", "Fix what has only one meaning, in place."},
-    {"to", 0, TEXT(to), "TARGET", "Command", "Where the script is to run."},
-    {"from", 0, TEXT(from), "TARGET", "Command", "Where it runs now, so that its cores and threads can be counted."},
-    {"follow", 'f', FLAG(follow), "Command", "Keep printing until the job ends."},
-    {"all", 0, FLAG(all), "Command", "Leave nothing out: list the older jobs too, or each target that does not fit."},
-    {"since", 0, TEXT(since), "TIME", "Command", "The jobs of this much time past, such as 30d."},
-    {"failed", 0, FLAG(failed), "Command", "Only the members or packed cases that did not succeed."},
-    {"port", 0, TEXT(port), "[HERE:]PORT", "Command", "Make this port of the job reachable on this machine's loopback."},
-    {"refresh", 0, FLAG(refresh), "Command", "For 'here', ask the scheduler again."},
-    {"csv", 0, FLAG(csv), "Command", "Print CSV."},
-    {"svg", 0, TEXT(svg), "FILE", "Command", "Write a chart too."},
-    {"name", 0, TEXT(name), "NAME", "Command", "The site's name. Default: the file's."},
-    {"sha256", 0, TEXT(sha256), "HEX", "Command", "Refuse a file with another checksum."},
-    {"replace", 0, FLAG(replace), "Command", "Take the place of a site of the same name."},
-    {"yes", 0, FLAG(yes), "Command", "Do not ask."},
-    {"json", 0, FLAG(json), "Command", "Print JSON."},
-    {"help", 'h', FLAG(help), "Command", "Print this help."},
+    {"job", 0, TEXT(job), "FILE", GROUP_REQUEST, "Read the options and the program from a YAML file. Options on the command line override it."},
+    {"save", 0, TEXT(save), "FILE", GROUP_REQUEST, "Save the options and the program in a YAML file, for --job."},
+    {"ssh", 0, TEXT(ssh), "[USER@]HOST", GROUP_REMOTE, "Reach the cluster through this login node. 'none' turns off the one in config.yaml."},
+    {"copy", 0, LIST(copy), "PATH", GROUP_REMOTE, "Over ssh, send this file or folder to a new folder on the cluster, and run the job there. With --sync, send it even if git ignores it. Repeatable."},
+    {"sync", 0, FLAG(sync), GROUP_REMOTE, "Over ssh, update the cluster's copy of the current folder, and run the job in it. The copy stays for later jobs."},
+    {"sync-anyway", 0, FLAG(sync_anyway), GROUP_REMOTE, "Do as --sync, even if that changes files that a waiting or running job may use."},
+    {"no-sync", 0, FLAG(no_sync), GROUP_REMOTE, "Run in the cluster's copy of the folder as it is, without updating it."},
+    {"rest", 0, TEXT(rest), "URL", GROUP_REMOTE, "Submit to the scheduler's REST service, at a URL or unix:SOCKET."},
+    {"dry-run", 0, FLAG(dry_run), GROUP_OTHER, "Print what would be submitted, and submit nothing."},
+    {"wait", 0, FLAG(wait), GROUP_OTHER, "Wait for the job to end, and exit with its exit status."},
+    {"site", 0, TEXT(site), "TARGET", GROUP_OTHER, NULL},
+    {"fix", 0, FLAG(fix), GROUP_OTHER, "Edit the files to correct each mistake that has only one possible fix."},
+    {"to", 0, TEXT(to), "TARGET", GROUP_OTHER, "The site or partition that the script is to run on."},
+    {"from", 0, TEXT(from), "TARGET", GROUP_OTHER, "The site or partition that it runs on now. hpcgen then knows that site's defaults, and whether it counts cores or threads."},
+    {"follow", 'f', FLAG(follow), GROUP_OTHER, "Keep printing until the job ends."},
+    {"all", 0, FLAG(all), GROUP_OTHER, NULL},
+    {"since", 0, TEXT(since), "TIME", GROUP_OTHER, "List the live jobs, and all that were submitted in this much time, such as 30d."},
+    {"failed", 0, FLAG(failed), GROUP_OTHER, "Run only the array members or packed cases that did not succeed."},
+    {"port", 0, TEXT(port), "[HERE:]PORT", GROUP_OTHER, "Forward the job's PORT to 127.0.0.1 on this machine: to the same port, or to the port HERE."},
+    {"refresh", 0, FLAG(refresh), GROUP_OTHER, "With the target 'here', ask the scheduler again instead of using its cached answer."},
+    {"csv", 0, FLAG(csv), GROUP_OTHER, "Print the results as CSV."},
+    {"svg", 0, TEXT(svg), "FILE", GROUP_OTHER, "Also write a chart to this file."},
+    {"name", 0, TEXT(name), "NAME", GROUP_OTHER, "The name to give the site. Default: the file's name."},
+    {"sha256", 0, TEXT(sha256), "HEX", GROUP_OTHER, "Refuse the file unless it has this checksum."},
+    {"replace", 0, FLAG(replace), GROUP_OTHER, "Replace a site that has the same name."},
+    {"yes", 0, FLAG(yes), GROUP_OTHER, "Install the profile without asking."},
+    {"json", 0, FLAG(json), GROUP_OTHER, "Print the result as JSON."},
+    {"help", 'h', FLAG(help), GROUP_OTHER, "Print this help."},
 };
 /* clang-format on */
 
@@ -134,6 +136,20 @@ const char *command_with_option(const char *typed)
     return NULL;
 }
 
+/* For a word that people try, and that is no misspelling of a command. Else NULL. */
+static const char *hint_for_guess(const char *typed)
+{
+    if (strstr(typed, "queue") || text_equal(typed, "jobs"))
+        return "; 'hpcgen status' lists your jobs";
+    if (text_equal(typed, "list") || text_equal(typed, "ls"))
+        return "; 'hpcgen status' lists your jobs, and 'hpcgen sites' the clusters";
+    if (text_equal(typed, "run") || text_equal(typed, "batch"))
+        return "; 'hpcgen submit' submits a job";
+    if (text_equal(typed, "version"))
+        return "; 'hpcgen --version' prints the version";
+    return NULL;
+}
+
 static bool refuse_command(const char *typed, Error *error)
 {
     Strings second_words = command_next_words(text_format("%s ", typed));
@@ -142,9 +158,9 @@ static bool refuse_command(const char *typed, Error *error)
                     strings_choice(&second_words));
 
     Strings first_words = command_next_words("");
-    const char *hint = strings_suggest(&first_words, typed);
-    if (strstr(typed, "queue") || text_equal(typed, "jobs"))
-        hint = "; 'hpcgen status' lists your jobs";
+    const char *hint = hint_for_guess(typed);
+    if (!hint)
+        hint = strings_suggest(&first_words, typed);
     if (!*hint)
         hint = "; 'hpcgen --help' lists them";
     return FAIL(error, STATUS_USAGE, "unknown command '%s'%s", text_visible(typed), hint);

@@ -169,7 +169,7 @@ static int run_complete(Arguments *arguments)
 const Subcommand completion_command = {
     .name = "completion",
     .usage = "bash|zsh|fish",
-    .summary = "Print the code for a shell's tab completion.",
+    .summary = "Print the code that gives your shell tab completion for hpcgen.",
     .examples = "source <(hpcgen completion bash)",
     .operands = OPERANDS_WORDS,
     .fewest = 1,

@@ -22,7 +22,10 @@ static int run(Arguments *arguments)
 const Subcommand env_command = {
     .name = "env",
     .usage = "TARGET [OPTIONS]",
-    .summary = "Print a site's set-up, for your own job script to source.",
+    .summary = "Print a site's set-up as shell code, for your own job script to source.",
+    .description =
+        "The code loads the site's modules and variables, and defines 'hpcgen_run COMMAND', which "
+        "starts COMMAND once for each task. It works in bash, zsh and dash.",
     .examples = "hpcgen env cosma-mi300x > site.sh\n"
                 "hpcgen env isambard-ai --uses pytorch > site.sh",
     .options = "uses without share-gpus launcher-option",

@@ -175,7 +175,9 @@ static int run(Arguments *arguments)
 const Subcommand fetch_command = {
     .name = "fetch",
     .usage = "JOB [PATH...]",
-    .summary = "Bring a remote job's logs, and what it wrote, into this folder.",
+    .summary = "Copy the logs and results of a job that ran over ssh into this folder.",
+    .description = "With no PATH, that is every file in the job's folder that changed while the "
+                   "job ran. A file that you have changed here is not overwritten.",
     .examples = "hpcgen fetch last\nhpcgen fetch 4242 results 'plots/*.png'",
     .options = "json",
     .operands = OPERANDS_JOBS,

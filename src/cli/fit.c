@@ -307,7 +307,9 @@ static int run(Arguments *arguments)
 const Subcommand fit_command = {
     .name = "fit",
     .usage = "[OPTIONS]",
-    .summary = "List every target that can run a request, and sum up why the others cannot.",
+    .summary = "List the partitions, on all sites, that could run a job.",
+    .description = "Describe the job with submit's options. Only the profiles are read, so the "
+                   "list says nothing of how busy a partition is.",
     .examples = "hpcgen fit -G 4 --gpu-mem 80G -t 12h",
     .options = "job all json",
     .takes_request = true,

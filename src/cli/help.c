@@ -3,15 +3,52 @@
 #include "cli/print.h"
 #include "job/planning.h"
 #include "sched/scheduler.h"
+#include "util/mem.h"
 
 enum {
     COMMAND_COLUMN_WIDTH = 18,
     OPTION_COLUMN_WIDTH = 28,
 };
 
+/* A heading stands above its command in the overview, and holds up to the next. */
+static const struct {
+    const Subcommand *first;
+    const char *heading;
+} command_groups[] = {
+    {&submit_command, "Run a job"},
+    {&status_command, "Follow your jobs"},
+    {&sites_command, "Choose where to run"},
+    {&check_command, "Keep your own job scripts"},
+    {&profile_check_command, "Describe a cluster to hpcgen"},
+    {&completion_command, "Get help"},
+};
+
+/* For the options that have no help of their own. */
+static const struct {
+    const char *option;
+    const Subcommand *command;
+    const char *help;
+} meanings_by_command[] = {
+    {"site", &check_command,
+     "Check against this site's limits too. Default: the site that this machine belongs to; 'none' "
+     "turns that off."},
+    {"site", &status_command,
+     "Also list the jobs on this site that hpcgen did not submit, logging in to it if need be."},
+    {"all", &status_command, "List every recorded job, and not only the live and the latest."},
+    {"all", &fit_command, "Also list each partition that cannot run the job, with the reason."},
+};
+
+const char help_on_targets[] =
+    "A TARGET says where a job runs: a site (cosma), a site and partition (cosma-mi300x), or the "
+    "path of a profile, which is the YAML file that describes a site. 'here' is the cluster that "
+    "you are logged in to, and 'local' is this machine, with no scheduler.";
+
+const char help_on_jobs[] = "A JOB is an id (1234, or cosma:1234), a job's name, or 'last' for the "
+                            "job that you submitted last. 1234_7 is member 7 of an array.";
+
 const char *help_tagline(void)
 {
-    return text_format("job scripts that a cluster accepts, for %s", scheduler_titles());
+    return text_format("write, check, submit and follow jobs on %s", scheduler_titles());
 }
 
 const char *help_usage(const Subcommand *command)
@@ -37,6 +74,13 @@ const char *help_summary(const Subcommand *command)
     return text_replace(command->summary, "{readable}", help_readable_titles(schedulers));
 }
 
+const char *help_description(const Subcommand *command)
+{
+    if (!command->description)
+        return help_summary(command);
+    return text_format("%s %s", help_summary(command), command->description);
+}
+
 /* " One of a, b or c." for an option that chooses among records; else "". */
 static const char *record_choices(const Option *option)
 {
@@ -47,30 +91,47 @@ static const char *record_choices(const Option *option)
     return text_format(" One of %s.", strings_choice(&names));
 }
 
-/* " A only." if another of the schedulers that queue jobs lacks the option; else "". */
+/* " A only." or " Not on B." if a scheduler that queues jobs lacks the option; else "". */
 static const char *scheduler_restriction(const Option *option)
 {
     Strings able = {0};
-    bool some_lack_it = false;
+    Strings unable = {0};
     for (size_t i = 0; schedulers[i]; i++) {
         const Scheduler *scheduler = schedulers[i];
         if (!scheduler_has_queue(scheduler))
             continue;
 
-        if (planning_lacks(scheduler, option))
-            some_lack_it = true;
-        else
-            strings_add(&able, scheduler->title);
+        strings_add(planning_lacks(scheduler, option) ? &unable : &able, scheduler->title);
     }
 
-    if (!some_lack_it)
+    if (unable.count == 0)
         return "";
+    if (unable.count < able.count)
+        return text_format(" Not on %s.", strings_choice(&unable));
     return text_format(" %s only.", strings_choice(&able));
 }
 
-const char *help_meaning(const Option *option)
+static const char *own_help(const Option *option, const Subcommand *command)
 {
-    return text_format("%s%s%s%s", option->help, record_choices(option),
+    if (option->help)
+        return option->help;
+
+    Strings all = {0};
+    for (size_t i = 0; i < COUNT_OF(meanings_by_command); i++) {
+        if (!text_equal(meanings_by_command[i].option, option->name))
+            continue;
+        if (meanings_by_command[i].command == command)
+            return meanings_by_command[i].help;
+
+        strings_format(&all, "For %s: %s", meanings_by_command[i].command->name,
+                       meanings_by_command[i].help);
+    }
+    return strings_join(&all, " ");
+}
+
+const char *help_meaning(const Option *option, const Subcommand *command)
+{
+    return text_format("%s%s%s%s", own_help(option, command), record_choices(option),
                        scheduler_terms_for(option->name), scheduler_restriction(option));
 }
 
@@ -97,38 +158,44 @@ void help_first_steps(FILE *stream)
         stream);
 }
 
-void help_overview(FILE *stream)
-{
-    fprintf(stream, "hpcgen: %s\n\n", help_tagline());
-    fputs("usage: hpcgen COMMAND [OPTIONS]\n\n", stream);
-
-    for (size_t i = 0; subcommands[i]; i++) {
-        const Subcommand *command = subcommands[i];
-        if (command->summary)
-            fprintf(stream, "  %-*s%s\n", COMMAND_COLUMN_WIDTH, command->name,
-                    help_summary(command));
-    }
-
-    fputs("\nA TARGET is a site (cosma), a site and partition (cosma-mi300x), or the path of a "
-          "profile.\n"
-          "'here' is the cluster that this machine belongs to, and 'local' runs a job on this "
-          "machine.\n"
-          "'hpcgen COMMAND --help' gives options and examples.\n",
-          stream);
-}
-
 static void print_heading(const char *heading)
 {
     printf("\n%s\n", print_coloured(stdout, BOLD, heading));
 }
 
-static void print_option(const Option *option)
+static void print_paragraph(const char *text)
+{
+    putchar('\n');
+    print_wrapped("", text);
+}
+
+void help_overview(void)
+{
+    printf("hpcgen: %s\n\n", help_tagline());
+    puts("usage: hpcgen COMMAND [OPTIONS]");
+
+    size_t group = 0;
+    for (size_t i = 0; subcommands[i]; i++) {
+        const Subcommand *command = subcommands[i];
+        if (group < COUNT_OF(command_groups) && command_groups[group].first == command)
+            print_heading(command_groups[group++].heading);
+        if (command->summary)
+            printf("  %-*s%s\n", COMMAND_COLUMN_WIDTH, command->name, help_summary(command));
+    }
+
+    print_paragraph(help_on_targets);
+    print_paragraph(
+        "'hpcgen help COMMAND' explains a command, with examples and all of its options.");
+}
+
+static void print_option(const Option *option, const Subcommand *command)
 {
     /* Blanks take the place of a missing `-x, `, so that the long names line up. */
     const char *padding = option->letter ? "" : "    ";
     const char *spelling = text_format("%s%s", padding, help_spelling(option));
 
-    print_wrapped(text_format("  %-*s ", OPTION_COLUMN_WIDTH, spelling), help_meaning(option));
+    print_wrapped(text_format("  %-*s ", OPTION_COLUMN_WIDTH, spelling),
+                  help_meaning(option, command));
 }
 
 static void print_options(const Subcommand *command)
@@ -144,26 +211,29 @@ static void print_options(const Subcommand *command)
             print_heading(heading);
 
         last_heading = heading;
-        print_option(option);
+        print_option(option, command);
     }
 }
 
 void help_for(const Subcommand *command)
 {
-    printf("usage: hpcgen %s\n\n", help_usage(command));
-    print_wrapped("", help_summary(command));
-    print_options(command);
+    printf("usage: hpcgen %s\n", help_usage(command));
+    print_paragraph(help_description(command));
+    if (command->operands == OPERANDS_JOBS)
+        print_paragraph(help_on_jobs);
 
     if (command->examples) {
         print_heading("Examples");
         printf("  %s\n", text_replace(command->examples, "\n", "\n  "));
     }
+
+    print_options(command);
 }
 
 static int run(Arguments *arguments)
 {
     if (arguments->operands.count == 0) {
-        help_overview(stdout);
+        help_overview();
         return STATUS_OK;
     }
 
@@ -180,7 +250,7 @@ static int run(Arguments *arguments)
 const Subcommand help_command = {
     .name = "help",
     .usage = "[COMMAND]",
-    .summary = "Print a command's options and examples.",
+    .summary = "Explain a command, with examples and all of its options.",
     .examples = "hpcgen help submit",
     .operands = OPERANDS_WORDS,
     .most = 2,

@@ -288,7 +288,9 @@ static int run_cancel(Arguments *arguments)
 const Subcommand status_command = {
     .name = "status",
     .usage = "[JOB...]",
-    .summary = "Show your jobs on all sites, and why each waits or failed; or one job in full.",
+    .summary = "List your jobs on all sites, or show one job in full.",
+    .description = "The list says why each job waits or failed. For one JOB, you also see its "
+                   "logs' paths, what it used, and what to ask for next time.",
     .examples = "hpcgen status\nhpcgen status last\nhpcgen status --since 30d",
     .options = "all since site json",
     .operands = OPERANDS_JOBS,
@@ -299,7 +301,9 @@ const Subcommand status_command = {
 const Subcommand wait_command = {
     .name = "wait",
     .usage = "JOB...",
-    .summary = "Wait for jobs, and exit with the highest status. JOB is an id, a name or 'last'.",
+    .summary = "Wait for jobs to end, and exit with the highest of their exit statuses.",
+    .description = "The status is 125 if hpcgen itself fails, or cannot tell how a job ended. "
+                   "Ctrl-C leaves the jobs running.",
     .examples = "hpcgen wait last\nhpcgen wait 1234 1240_7 train",
     .options = "json",
     .operands = OPERANDS_JOBS,
@@ -311,7 +315,8 @@ const Subcommand wait_command = {
 const Subcommand cancel_command = {
     .name = "cancel",
     .usage = "JOB...",
-    .summary = "Cancel jobs, each with all of its array or chain; or one member, as ID_INDEX.",
+    .summary = "Cancel jobs, or single members of an array.",
+    .description = "An array or a chain is cancelled as a whole, unless you name one member.",
     .examples = "hpcgen cancel cosma:1234\nhpcgen cancel 1240_7",
     .options = "json",
     .operands = OPERANDS_JOBS,

@@ -328,7 +328,7 @@ static int run(Arguments *arguments)
 const Subcommand logs_command = {
     .name = "logs",
     .usage = "[-f] JOB...",
-    .summary = "Print the logs of jobs, from wherever they run.",
+    .summary = "Print a job's logs, from whichever cluster it runs on.",
     .examples = "hpcgen logs -f last\nhpcgen logs 1240_7",
     .options = "follow json",
     .operands = OPERANDS_JOBS,

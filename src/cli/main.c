@@ -62,7 +62,7 @@ static int run(const Strings *words)
         return STATUS_USAGE;
     }
     if (asks_for_overview(words)) {
-        help_overview(stdout);
+        help_overview();
         return STATUS_OK;
     }
     if (text_equal(words->items[0], "--version") || text_equal(words->items[0], "-V")) {

@@ -8,6 +8,7 @@
 /* How a page is written: as roff for `man`, or as Markdown for the docs. */
 typedef struct {
     void (*print_opening)(void);
+    void (*print_paragraph)(const char *text);
     /* `column` says what the terms of the section are. */
     void (*print_section)(const char *title, const char *column);
     void (*print_item)(const char *term, const char *meaning);
@@ -19,30 +20,40 @@ typedef struct {
 } Item;
 
 static const Item statuses[] = {
-    {"0", "Done."},
-    {"1",
-     "The site would not run this request, or check found an error. No job was made, unless the "
-     "message gives its id."},
-    {"2", "Wrong usage, or an input that cannot be read."},
+    {"0", "The command succeeded."},
+    {"1", "The site would not run the job, or check found an error. No job was made, unless the "
+          "message gives its id."},
+    {"2", "The command line is wrong, or an input file cannot be read."},
     {"3", "The scheduler, ssh or the network failed. No job was made, unless the message names the "
-          "members of an array."},
-    {"4", "The reply was lost, and it is not known whether a job was made."},
+          "members of an array that were."},
+    {"4", "The scheduler's reply was lost, so hpcgen does not know whether a job was made. 'hpcgen "
+          "status' finds out."},
     {"125",
-     "Any failure of hpcgen's under wait or submit --wait, where every other status is the job's."},
-    {"130", "A submission was interrupted; the message says what exists."},
+     "hpcgen itself failed, in wait or with --wait. There, any other status is the job's own."},
+    {"130", "You interrupted a submission. The message says which jobs exist."},
 };
 
 static const Item variables[] = {
     {"HPCGEN_PATH",
-     "Absolute folders, with colons between, to search first for profiles and templates."},
-    {"XDG_CONFIG_HOME",
-     "Holds hpcgen/config.yaml, and your own profiles and templates. Default: ~/.config."},
-    {"XDG_STATE_HOME", "Holds the records of jobs. Default: ~/.local/state."},
-    {"XDG_CACHE_HOME", "Holds what a scheduler said of the target 'here', and inside a job the "
-                       "payload's builds. Default: ~/.cache."},
-    {"CURL_CA_BUNDLE", "The certificate authorities to trust, in place of the system's."},
-    {"NO_COLOR", "Turns colour off."},
+     "Folders to search first for profiles and templates, as absolute paths with colons between."},
+    {"XDG_CONFIG_HOME", "Its subfolder hpcgen holds config.yaml, and your own profiles and "
+                        "templates. Default: ~/.config."},
+    {"XDG_STATE_HOME",
+     "Its subfolder hpcgen holds the records of your jobs. Default: ~/.local/state."},
+    {"XDG_CACHE_HOME", "Its subfolder hpcgen holds the scheduler's answer for the target 'here', "
+                       "and the compiled bandwidth test. Default: ~/.cache."},
+    {"CURL_CA_BUNDLE", "A file of certificate authorities to trust, in place of the system's."},
+    {"NO_COLOR", "If it is set, nothing is printed in colour."},
 };
+
+static const char introduction[] =
+    "hpcgen submits your program to an HPC cluster, and follows it until it ends. You describe the "
+    "job with sbatch's options. hpcgen checks them against the site's limits, and writes the job "
+    "script as the site's documentation advises.";
+
+static const char on_request_options[] =
+    "The options that describe a job are taken by submit, script, rerun and fit, and where they "
+    "make sense by shell and port. Each of the others names its commands.";
 
 static const char *roff_escape(const char *text)
 {
@@ -59,6 +70,12 @@ static void roff_opening(void)
     puts(".TH HPCGEN 1 \"\" \"hpcgen " VERSION "\"");
     printf(".SH NAME\nhpcgen \\- %s\n", help_tagline());
     puts(".SH SYNOPSIS\n\\fBhpcgen\\fR COMMAND [OPTIONS]");
+    printf(".SH DESCRIPTION\n%s\n", roff_escape(introduction));
+}
+
+static void roff_paragraph(const char *text)
+{
+    printf(".PP\n%s\n", roff_escape(text));
 }
 
 static void roff_section(const char *title, const char *column)
@@ -89,8 +106,14 @@ static const char *markdown_escape(const char *text)
 static void markdown_opening(void)
 {
     puts("# Commands and options\n");
-    puts("`make docs` writes this page from the program's own tables. "
-         "[Jobs](jobs.md) explains the defaults.");
+    puts("This page has what `hpcgen help COMMAND` prints, for all commands at once; `make docs` "
+         "writes it. "
+         "[Submitting a job](jobs.md) is the place to start, and explains the defaults.");
+}
+
+static void markdown_paragraph(const char *text)
+{
+    printf("\n%s\n", text);
 }
 
 static void markdown_section(const char *title, const char *column)
@@ -105,12 +128,14 @@ static void markdown_item(const char *term, const char *meaning)
 
 static const Format roff = {
     .print_opening = roff_opening,
+    .print_paragraph = roff_paragraph,
     .print_section = roff_section,
     .print_item = roff_item,
 };
 
 static const Format markdown = {
     .print_opening = markdown_opening,
+    .print_paragraph = markdown_paragraph,
     .print_section = markdown_section,
     .print_item = markdown_item,
 };
@@ -121,11 +146,11 @@ static void print_commands(const Format *format)
     for (size_t i = 0; subcommands[i]; i++) {
         const Subcommand *command = subcommands[i];
         if (command->summary)
-            format->print_item(help_usage(command), help_summary(command));
+            format->print_item(help_usage(command), help_description(command));
     }
 }
 
-/* " For a, b." for an option that commands take by name; else "". */
+/* " For a and b." for an option that commands take by name; else "". */
 static const char *commands_taking(const Option *option)
 {
     Strings names = {0};
@@ -133,9 +158,11 @@ static const char *commands_taking(const Option *option)
         if (command_takes_option(subcommands[i], option->name))
             strings_add(&names, subcommands[i]->name);
 
-    if (names.count == 0)
+    if (names.count == 0 || !option->help)
         return "";
-    return text_format(" For %s.", strings_join(&names, ", "));
+
+    bool describes_job = option_named(option->name) != NULL;
+    return text_format(" %s %s.", describes_job ? "Also for" : "For", strings_series(&names));
 }
 
 static Options all_options(void)
@@ -156,10 +183,11 @@ static void print_options(const Format *format)
     for (size_t i = 0; i < options.count; i++) {
         const Option *option = options.items[i];
         if (!text_equal(group, option->group))
-            format->print_section(text_format("%s options", option->group), "Option");
+            format->print_section(option->group, "Option");
         group = option->group;
 
-        const char *meaning = text_format("%s%s", help_meaning(option), commands_taking(option));
+        const char *meaning =
+            text_format("%s%s", help_meaning(option, NULL), commands_taking(option));
         format->print_item(help_spelling(option), meaning);
     }
 }
@@ -182,6 +210,10 @@ static void print_token_variables(const Format *format)
 static void print_reference(const Format *format)
 {
     format->print_opening();
+    format->print_paragraph(help_on_targets);
+    format->print_paragraph(help_on_jobs);
+    format->print_paragraph(on_request_options);
+
     print_commands(format);
     print_options(format);
 

@@ -86,7 +86,9 @@ static int run(Arguments *arguments)
 const Subcommand port_command = {
     .name = "port",
     .usage = "--to TARGET [--from TARGET] [OPTIONS] FILE",
-    .summary = "Print a job script rewritten for another site or scheduler.",
+    .summary = "Print one of your job scripts, rewritten for another site or scheduler.",
+    .description = "A line that needs your attention gets a '# hpcgen port:' comment above it. "
+                   "Options such as -A and -t override the script's own directives.",
     .examples = "hpcgen port --to corona --from cosma job.sh > corona.sh",
     .options = "to from json",
     .takes_request = true,

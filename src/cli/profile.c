@@ -81,7 +81,9 @@ static int run_keys(Arguments *arguments)
 const Subcommand profile_check_command = {
     .name = "profile check",
     .usage = "FILE...",
-    .summary = "Check profiles, or a config.yaml.",
+    .summary = "Find the mistakes in a profile or in config.yaml.",
+    .description = "A profile is the YAML file that describes a site, and config.yaml holds your "
+                   "own settings. Each mistake is reported with its line and column.",
     .examples = "hpcgen profile check mycluster.yaml",
     .options = "json",
     .operands = OPERANDS_FILES,
@@ -93,7 +95,7 @@ const Subcommand profile_check_command = {
 const Subcommand profile_schema_command = {
     .name = "profile schema",
     .usage = "",
-    .summary = "Print the JSON Schema of profiles, for editors.",
+    .summary = "Print the JSON Schema of profiles, for completion in an editor.",
     .examples = "hpcgen profile schema > profile.schema.json",
     .options = "json",
     .run = run_schema,
@@ -102,7 +104,7 @@ const Subcommand profile_schema_command = {
 const Subcommand profile_keys_command = {
     .name = "profile keys",
     .usage = "",
-    .summary = "Print every key of a profile and of config.yaml.",
+    .summary = "Explain every key that a profile or config.yaml can have.",
     .examples = "hpcgen profile keys",
     .run = run_keys,
 };

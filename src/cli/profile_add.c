@@ -293,7 +293,9 @@ static int run(Arguments *arguments)
 const Subcommand profile_add_command = {
     .name = "profile add",
     .usage = "URL|FILE",
-    .summary = "Install a profile, after showing its shell code.",
+    .summary = "Install a profile from a file or a URL.",
+    .description = "A profile can hold shell code that your jobs will run, so this shows you that "
+                   "code and asks first. The file is saved in ~/.config/hpcgen/profiles.",
     .examples = "hpcgen profile add mycluster.yaml\n"
                 "hpcgen profile add https://example.org/hpc.yaml --name mycluster",
     .options = "name sha256 replace yes json",

@@ -213,7 +213,9 @@ static int run(Arguments *arguments)
 const Subcommand profile_diff_command = {
     .name = "profile diff",
     .usage = "TARGET",
-    .summary = "Compare a profile with the live cluster, and print the file that fixes it.",
+    .summary = "Compare a profile with the real cluster, and print the corrections.",
+    .description = "The output is itself a profile, which 'hpcgen profile add' installs. The exit "
+                   "status is 0 if the two agree, and 1 if they differ.",
     .examples = "hpcgen profile diff mycluster\nhpcgen profile diff mycluster-gpu > fix.yaml",
     .options = "ssh json",
     .operands = OPERANDS_TARGET,

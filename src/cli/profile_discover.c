@@ -92,7 +92,10 @@ static int run(Arguments *arguments)
 const Subcommand profile_discover_command = {
     .name = "profile discover",
     .usage = "NAME [SCHEDULER]",
-    .summary = "Print a profile of the live cluster.",
+    .summary = "Ask a cluster's scheduler for its partitions, and print a profile of it.",
+    .description =
+        "NAME is what you will call the site. SCHEDULER is needed only if several answer. Nothing "
+        "on the cluster is changed; 'hpcgen profile add' installs the result.",
     .examples = "hpcgen profile discover mycluster > mycluster.yaml\n"
                 "hpcgen profile discover mycluster --ssh me@login.example.org",
     .options = "ssh json",

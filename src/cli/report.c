@@ -150,7 +150,8 @@ static int run(Arguments *arguments)
 const Subcommand report_command = {
     .name = "report",
     .usage = "[--svg FILE] FILE...",
-    .summary = "Compare results of the bandwidth test.",
+    .summary = "Compare results of the bandwidth test, as a table or a chart.",
+    .description = "Each FILE is a bandwidth-JOBID.json, which the test writes beside its log.",
     .examples = "hpcgen report --svg chart.svg bandwidth-*.json",
     .options = "csv svg json",
     .operands = OPERANDS_FILES,

@@ -375,7 +375,9 @@ static int run_rerun(Arguments *arguments)
 const Subcommand rerun_command = {
     .name = "rerun",
     .usage = "JOB [--failed] [OPTIONS]",
-    .summary = "Submit a job again, in its folder, with the options changed.",
+    .summary = "Submit an earlier job again, or only its members that failed.",
+    .description = "The new job has the same program, options and folder. An option that you give "
+                   "here replaces the earlier one.",
     .examples = "hpcgen rerun last -t 4h\nhpcgen rerun 4211 --failed --mem 8G",
     .options = "failed sync sync-anyway no-sync dry-run wait json",
     .takes_request = true,

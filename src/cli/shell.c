@@ -65,7 +65,9 @@ static int run(Arguments *arguments)
 const Subcommand interactive_command = {
     .name = "shell",
     .usage = "TARGET [OPTIONS]",
-    .summary = "Open a shell in an allocation.",
+    .summary = "Start an interactive job, and open a shell in it.",
+    .description = "The shell has the site's set-up. In it, 'hpcgen_run COMMAND' starts COMMAND "
+                   "once for each task. The job ends when you leave the shell.",
     .examples = "hpcgen shell cosma-mi300x -t 30m",
     .options = "job ssh dry-run",
     .takes_request = true,

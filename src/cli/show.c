@@ -263,7 +263,9 @@ static int run(Arguments *arguments)
 const Subcommand show_command = {
     .name = "show",
     .usage = "TARGET",
-    .summary = "Describe a target: hardware, limits, notes, contacts and sources.",
+    .summary = "Show a site's or a partition's hardware, limits, advice and contacts.",
+    .description = "A name in square brackets is the document that a value comes from; those are "
+                   "listed at the end.",
     .examples = "hpcgen show cosma-mi300x\nhpcgen show here",
     .options = "ssh refresh json",
     .operands = OPERANDS_TARGET,

@@ -89,7 +89,10 @@ static int run(Arguments *arguments)
 const Subcommand sites_command = {
     .name = "sites",
     .usage = "[NAME]",
-    .summary = "List the sites, or the targets of one.",
+    .summary = "List the sites that hpcgen knows, or the partitions of one.",
+    .description =
+        "A site is a cluster that has a profile, a YAML file with its partitions and limits. With "
+        "NAME, each row gives the TARGET that stands for one partition in other commands.",
     .examples = "hpcgen sites\nhpcgen sites cosma\nhpcgen sites here",
     .options = "ssh refresh json",
     .operands = OPERANDS_TARGET,

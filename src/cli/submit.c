@@ -241,11 +241,18 @@ static int run_script(Arguments *arguments)
 const Subcommand submit_command = {
     .name = "submit",
     .usage = "TARGET [OPTIONS] [--] [PROGRAM [ARGS...]]",
-    .summary =
-        "Check a job, submit it and print its id. With no PROGRAM, test the memory bandwidth.",
-    .examples = "hpcgen submit here ./prog\nhpcgen submit job.sh\n"
-                "hpcgen submit cosma-mi300x ./prog\nhpcgen submit corona -N 2 -n 16 -t 2h --wait "
-                "./mpi_prog input.dat\nhpcgen submit oci -N 2 @accept",
+    .summary = "Check a job against the site's limits, submit it, and print its id.",
+    .description = "TARGET is a site (cosma), a site and partition (cosma-mi300x), or 'here' for "
+                   "the cluster that you are logged in to. The options have sbatch's names, and go "
+                   "before PROGRAM. PROGRAM runs once for each task, or once in all if it is a job "
+                   "script of your own. With no PROGRAM, the job measures the memory bandwidth; "
+                   "@accept, @affinity, @health and @rccl name the other built-in tests.",
+    .examples = "hpcgen submit here -n 8 -t 2h ./prog input.dat\n"
+                "hpcgen submit job.sh\n"
+                "hpcgen submit cosma-mi300x ./prog\n"
+                "hpcgen submit corona -N 2 -n 16 --wait ./mpi_prog\n"
+                "hpcgen submit corona --array 1-10 ./prog '{index}'\n"
+                "hpcgen submit oci -N 2 @accept",
     .options = "job save ssh copy sync sync-anyway rest dry-run wait json",
     .takes_request = true,
     .takes_program = true,
@@ -258,7 +265,9 @@ const Subcommand submit_command = {
 const Subcommand script_command = {
     .name = "script",
     .usage = "TARGET [OPTIONS] [--] [PROGRAM [ARGS...]]",
-    .summary = "Print the script that submit would send.",
+    .summary = "Print the job script that submit would send, and submit nothing.",
+    .description = "The job is checked as it is for submit, whose help explains TARGET and "
+                   "PROGRAM. The script goes to stdout, and runs where hpcgen is not installed.",
     .examples = "hpcgen script cosma-mi300x -G 2 -t 4h ./prog > job.sh",
     .options = "job save ssh copy sync sync-anyway rest json",
     .takes_request = true,

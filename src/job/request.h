@@ -96,6 +96,17 @@ typedef struct Request {
     const Sheet *rows;
 } Request;
 
+/* The headings under which the help lists the options. */
+#define GROUP_PLACE "Where the job runs"
+#define GROUP_SIZE "Nodes, CPUs, memory and time"
+#define GROUP_GPUS "GPUs"
+#define GROUP_FILES "Name, logs and folder"
+#define GROUP_FLOW "Arrays, dependencies, signals and mail"
+#define GROUP_BODY "What the job runs"
+#define GROUP_REQUEST "Checking and saving the options"
+#define GROUP_REMOTE "Working from another machine"
+#define GROUP_OTHER "Other options"
+
 typedef struct {
     const char *name;
     char letter;

@@ -66,19 +66,28 @@ typedef struct {
 } Section;
 
 static const Section sections[] = {
-    {"Site", NULL, &site_keys},
+    {"Site", "These keys go at the top level of a profile.", &site_keys},
     {"Partition",
-     "Except for `aliases`, `notes` and `node_types`, these can also stand at the top, for every "
-     "partition.",
+     "These go in an entry of `partitions`. All but `aliases`, `notes`, `overrides_qos` and "
+     "`node_types` can also go at the top level, where they hold for every partition.",
      &partition_keys},
-    {"Node type", "These can also stand in a partition or at the top.", &node_keys},
-    {"QOS", "Under `qos_levels`. Where a partition has the same limit, the tighter one holds.",
+    {"Node type",
+     "These describe the hardware. They go in an entry of `node_types`, in a partition whose nodes "
+     "are all alike, or at the top level.",
+     &node_keys},
+    {"QOS",
+     "These go in an entry of `qos_levels`. If the partition sets the same limit, the tighter one "
+     "holds.",
      &qos_keys},
-    {"Advice", "Under `advice`. [Site practice](practice.md) lists the conditions.", &advice_keys},
-    {"Source", "Under `sources`.", &source_keys},
-    {"config.yaml", NULL, &config_keys},
+    {"Advice",
+     "These go in an entry of `advice`. [Site practice](practice.md#advice-in-a-profile) has an "
+     "example, and lists the conditions.",
+     &advice_keys},
+    {"Source", "These go in an entry of `sources`.", &source_keys},
+    {"config.yaml", "These go at the top level of `~/.config/hpcgen/config.yaml`.", &config_keys},
     {"config.yaml: a site",
-     "A site may also hold `partitions`, with these keys for each partition that differs.",
+     "These go in an entry of `sites`. It may also hold `partitions`, with the same keys for each "
+     "partition that differs.",
      &settings_keys},
 };
 
@@ -98,10 +107,10 @@ static void add_section(Buffer *page, const Section *section)
 const char *reference_page(void)
 {
     Buffer page = {0};
-    buffer_add(&page, "# Profile keys\n\n`make docs` writes this page from the program's own "
-                      "tables. [Profiles](profiles.md) explains how\n"
-                      "the keys fit together. A key that is left out is not known, and a limit "
-                      "that is not known is not enforced.\n");
+    buffer_add(&page, "# Profile keys\n\nThis page lists every key of a profile and of "
+                      "`config.yaml`; `make docs` writes it from the program's own tables.\n"
+                      "[Profiles](profiles.md) has examples. Only `scheduler` and `partitions` are "
+                      "required. hpcgen does not enforce a limit that is left out.\n");
 
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         add_section(&page, &sections[i]);

@@ -5,6 +5,12 @@ test_bare_hpcgen_shows_three_examples() {
     expect 2 hpcgen && same "$(grep -c '^  hpcgen ' <<<"$err")" 3
 }
 
+test_a_guessed_command_points_to_the_right_one() {
+    expect 2 hpcgen list && has "$err" 'hpcgen status' 'hpcgen sites' && lacks "$err" fit
+    expect 2 hpcgen run && has "$err" 'hpcgen submit'
+    expect 2 hpcgen submit && has "$err" 'hpcgen help submit'
+}
+
 test_sites_fit_one_screen() {
     expect 0 hpcgen sites && has "$out" cosma corona
     (($(wc -l <<<"$out") <= 23 && $(wc -L <<<"$out") <= 80)) || fail "it is larger than 80 by 24: $out"

@@ -10,7 +10,15 @@ test_every_command_has_help_and_examples() {
     while read -r command; do
         # shellcheck disable=SC2086
         expect 0 hpcgen $command --help && has "$out" "usage: hpcgen $command" Examples
+        lacks "$out" '(null)'
+        is_empty "$(grep -E '^ +(-., )?--[a-z-]+( [^ ]+)? *$' <<<"$out" || true)"
     done <<<"$commands"
+    (($(hpcgen --help | wc -L) <= 100)) || fail 'the overview is wider than 100 columns'
+}
+
+test_an_option_is_explained_as_its_command_means_it() {
+    expect 0 hpcgen help status && has "$out" 'every recorded job' 'A JOB is' && lacks "$out" "site's limits"
+    expect 0 hpcgen help check && has "$out" "site's limits" && lacks "$out" 'did not submit'
 }
 
 test_manual_page() {
