@@ -43,6 +43,7 @@ test_loop_in_a_script_that_sources_the_site() {
 
 test_shell_can_start_steps() {
     use_mpi
+    pretend_many_cores
     use_rough cosma
     local shell
     for shell in bash sh; do

@@ -51,9 +51,13 @@ use_mpi() {
     export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_btl=self,tcp
 }
 
-# For jobs that bind ranks to more cores than this machine has.
+# For jobs that bind ranks to more cores than this machine has. Call it after use_mpi.
+# Open MPI then maps the ranks to two sockets of 64 cores, and its calls to bind them do nothing.
 pretend_many_cores() {
+    # While this is set, hwloc ignores HWLOC_SYNTHETIC.
+    unset HWLOC_COMPONENTS
     export HWLOC_SYNTHETIC='pack:2 numa:1 core:64 pu:1' HWLOC_THISSYSTEM=0 OMPI_MCA_rtc_hwloc_vmhole=none
+    export PRTE_MCA_hwloc_default_mem_bind_failure_action=silent
 }
 
 # Submits, waits for success, and leaves the id in $id and the default log's text in $log.
