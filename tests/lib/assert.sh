@@ -74,11 +74,14 @@ eventually() { # SECONDS COMMAND...
     done
 }
 
-# Writes an executable bash script.
+# Writes an executable bash script. A job may be starting or reading the old one, so that is replaced and not rewritten.
 program() { # FILE TEXT
+    local new
     mkdir -p "$(dirname "$1")"
-    printf '#!/bin/bash\n%s\n' "$2" >"$1"
-    chmod +x "$1"
+    new=$(dirname "$1")/.program.$BASHPID
+    printf '#!/bin/bash\n%s\n' "$2" >"$new"
+    chmod +x "$new"
+    mv -fT "$new" "$1"
 }
 
 # Writes stdin to a file of the user's hpcgen folder.

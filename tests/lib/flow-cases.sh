@@ -83,8 +83,7 @@ pack_shares_out_gpus_and_reports_failures() {
 
 # The program counts the signals that it gets, and then ends well.
 submit_listener() { # TASKS OPTIONS...
-    # An earlier job may be starting it, which fails while the file is being written.
-    [ -e listener ] || program listener 'n=0; trap "n=\$((n + 1))" USR1; touch "ready.$1.$$"
+    program listener 'n=0; trap "n=\$((n + 1))" USR1; touch "ready.$1.$$"
         until ((n)); do sleep 0.2 & wait $!; done; for _ in 1 2 3 4 5; do sleep 0.2 & wait $!; done; echo "got $n"'
     expect 0 hpcgen submit "${@:2}"
 
