@@ -48,7 +48,8 @@ static const Item variables[] = {
 
 static const char introduction[] =
     "hpcgen submits your program to an HPC cluster, and follows it until it ends. You describe the "
-    "job with sbatch's options. hpcgen checks them against the site's limits, and writes the job "
+    "job with options such as -N, -n and -t. hpcgen checks them against the site's limits, and "
+    "writes the job "
     "script as the site's documentation advises.";
 
 static const char on_request_options[] =

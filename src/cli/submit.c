@@ -243,7 +243,7 @@ const Subcommand submit_command = {
     .usage = "TARGET [OPTIONS] [--] [PROGRAM [ARGS...]]",
     .summary = "Check a job against the site's limits, submit it, and print its id.",
     .description = "TARGET is a site (cosma), a site and partition (cosma-mi300x), or 'here' for "
-                   "the cluster that you are logged in to. The options have sbatch's names, and go "
+                   "the cluster that you are logged in to. hpcgen's own options go "
                    "before PROGRAM. PROGRAM runs once for each task, or once in all if it is a job "
                    "script of your own. With no PROGRAM, the job measures the memory bandwidth; "
                    "@accept, @affinity, @health and @rccl name the other built-in tests.",

@@ -74,7 +74,7 @@ const Option request_options[] = {
     {"without", 0, AT(without), LIST(NAME), "ADVICE", GROUP_BODY, "Leave out the piece of the site's advice that has this name, or 'all' of it. 'hpcgen show TARGET' lists the pieces. Repeatable."},
     {"template", 0, AT(template), IS(LINE), "FILE", GROUP_BODY, "Write the script from this Mustache template."},
     {"directive", 0, AT(directive), LIST(LINE), "TEXT", GROUP_BODY, "Pass the scheduler an option that hpcgen does not have, such as --requeue. Repeatable."},
-    {"run", 0, AT(run), IS(CODE), "TEXT", GROUP_BODY, "Run this shell code once, in place of PROGRAM, as sbatch's --wrap does. In it, 'hpcgen_run COMMAND' starts COMMAND once for each task."},
+    {"run", 0, AT(run), IS(CODE), "TEXT", GROUP_BODY, "Run this shell code once, in place of PROGRAM. In it, 'hpcgen_run COMMAND' starts COMMAND once for each task."},
     {"batch", 0, AT(batch), IS(LINE), "FILE", GROUP_BODY, "Run your own job script in place of PROGRAM. Its directives apply, unless an option overrides them."},
 
     {"force", 0, AT(force), IS(FLAG), NULL, GROUP_REQUEST, "Go ahead even if the job breaks a limit in the site's profile, which may be out of date."},

@@ -10,13 +10,20 @@ blocks() { # LANGUAGE FILE...
 
 write_readme_table() { { echo re,dt && seq -f %.0f,0.5 100 100 800; } >params.csv; }
 
+# A first line "..." stands for all but the end of the output.
 test_printed_output_is_what_the_program_prints() {
-    local block
+    local block printed shown
     write_readme_table
     program sim true
-    blocks console "$ROOT/README.md" "$ROOT"/docs/{jobs,refusals}.md
+    blocks console "$ROOT/README.md" "$ROOT"/docs/{jobs,refusals,sites,practice}.md
     for block in block.*; do
-        same "$(bash -c "$(head -n 1 "$block" | cut -c3-)" 2>&1 || true)" "$(tail -n +2 "$block")"
+        printed=$(bash -c "$(head -n 1 "$block" | cut -c3-)" 2>&1 || true)
+        shown=$(tail -n +2 "$block")
+        if [[ $shown == ...$'\n'* ]]; then
+            shown=${shown#*$'\n'}
+            printed=$(tail -n "$(wc -l <<<"$shown")" <<<"$printed")
+        fi
+        same "$printed" "$shown"
     done
 }
 
@@ -50,20 +57,34 @@ test_readme_job_from_request_to_rerun() {
 
 test_profiles_and_config_are_valid() {
     local block
-    blocks yaml "$ROOT/docs/profiles.md"
+    blocks yaml "$ROOT"/docs/{profiles,practice,templates}.md
     for block in block.*; do
         if grep -q ^sites: "$block"; then mv "$block" config.yaml && block=config.yaml; fi
         expect 0 hpcgen profile check "$block"
     done
 }
 
+test_template_examples() {
+    blocks mustache "$ROOT/docs/templates.md"
+    user_file templates/setup.mustache <block.01
+    expect 0 hpcgen submit local --template block.02 --env WORD=ran printenv WORD
+    same "$out" "starting on $(hostname) with 1 nodes"$'\nran'
+}
+
+# The names by which a link can point to the page's headings.
+anchors() { sed -n 's/^##* //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'; }
+
 test_links_lead_somewhere() {
     slow
-    local page link
+    local page link file
     for page in "$ROOT"/*.md "$ROOT"/docs/*.md; do
         while read -r link; do
-            [ -e "$(dirname "$page")/$link" ] || fail "$page: $link"
-        done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$page" || true)
+            file=$(dirname "$page")/${link%%#*}
+            if [[ $link == '#'* ]]; then file=$page; fi
+
+            [ -e "$file" ] || fail "$page: $link"
+            [[ $link != *'#'* ]] || grep -qxF -- "${link#*#}" <<<"$(anchors "$file")" || fail "$page: no such heading: $link"
+        done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page" || true)
     done
 }
 
@@ -74,6 +95,7 @@ cook() { # PATTERN [EXCEPT]
     blocks sh "$ROOT/README.md" "$ROOT/docs/cookbook.md"
     for block in block.*; do
         if ! grep -qE -- "$1" "$block" || grep -qE -- "${2:-^$}" "$block"; then continue; fi
+        sed -i 's/now+2h/now+2/' "$block"
         expect 0 bash -e "$block"
         ran=$((ran + 1))
     done

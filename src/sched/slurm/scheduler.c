@@ -6,6 +6,7 @@ static const Term terms[] = {
     {.ours = "max_cpus_per_node", .theirs = "cpu in MaxTRESPerNode"},
     {.ours = "max_gpus_per_node", .theirs = "gres/gpu in MaxTRESPerNode"},
     {.ours = "max_memory", .theirs = "MaxMemPerNode, or mem in MaxTRESPerNode"},
+    {.ours = "run", .theirs = "like sbatch --wrap"},
     {.ours = "rest", .theirs = "slurmrestd, with the token in SLURM_JWT"},
     {0},
 };
