@@ -82,7 +82,8 @@ static const Launcher aprun = {
 static const Launcher unread = {
     .name = "another site's launcher",
     .programs = (const char *const[]){"jsrun", "lrun", "blaunch", "runjob", "poe", "mpprun",
-                                      "ccc_mprun", "mpiexec_mpt", "mpirun_rsh", "gerun", NULL},
+                                      "ccc_mprun", "mpiexec_mpt", "mpirun_rsh", "gerun", "charmrun",
+                                      "cafrun", "oshrun", "upcrun", NULL},
     .belongs_to_site = true,
 };
 

@@ -163,7 +163,9 @@ static void check_bracketed_blank(Lint *lint, size_t offset)
     const char *after = start + length;
     const char *target = after + strspn(after, " \t\r");
     char next = *target;
-    bool lacks_target = !next || (strchr("\n;|#<)", next) && !text_starts_with(target, "<("));
+    /* `>|` and `<(` are operators. */
+    bool is_operator = (*after == '|' && after[1] != '|') || text_starts_with(target, "<(");
+    bool lacks_target = !next || (strchr("\n;|#<)", next) && !is_operator);
     bool follows_equals = offset > 0 && start[-1] == '=';
     bool is_in_path = *after == '/' || (offset > 0 && start[-1] == '/');
     bool is_phrase =

@@ -55,8 +55,10 @@ void check_loop_input(Lint *lint);
 void check_background_work(Lint *lint);
 void check_idle_nodes(Lint *lint);
 
-/* body.c */
+/* gpu_masks.c */
 void check_gpu_masks(Lint *lint);
+
+/* body.c */
 void check_script_path(Lint *lint);
 /* For a scheduler's own row. `why_unset` ends "NAME is not set ...", or is NULL if it is set. */
 void check_variables(Lint *lint, const char *(*why_unset)(const Lint *lint, const char *name));

@@ -160,7 +160,7 @@ static void evaluate_size(Sizes *sizes, Quantity *size)
         return;
 
     if (sizes->evaluated++ == 0)
-        sizes->values = values_find(sizes->lint->text, &sizes->lint->scan);
+        sizes->values = values_find(sizes->lint->text, &sizes->lint->scan, (Strings){0});
 
     Evaluation evaluation = {.values = &sizes->values, .given = not_known, .choice = UNSET};
     Number count = values_evaluate(&evaluation, size->value);

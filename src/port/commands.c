@@ -6,6 +6,7 @@
 #include "port/lines.h"
 #include "port/regions.h"
 #include "port/renaming.h"
+#include "util/file.h"
 
 #include <string.h>
 
@@ -33,6 +34,45 @@ static bool is_source_command(const Port *port, const char *name)
     return port_changes_scheduler(port) && text_is_among(name, port->from->dialect->commands);
 }
 
+/* It submits jobs of its own, to the scheduler that its configuration names. */
+static bool runs_workflows(const char *name)
+{
+    static const char *const programs[] = {"snakemake", "nextflow", "makeflow", "cromwell",
+                                           "toil",      "cylc",     "canu",     NULL};
+    return text_is_among(name, programs);
+}
+
+/* mark_mentions sees to such a word. */
+static bool names_known_launcher(const Port *port, const char *word)
+{
+    const char *name = word + strspn(word, "${");
+    const ShellAssigned *variable =
+        name > word ? values_of(&port->values, text_copy(name, scan_name_length(name))) : NULL;
+    if (variable && variable->texts.count > 0)
+        word = variable->texts.items[0];
+
+    const char *program = path_base(text_copy(word, strcspn(word, " ")));
+    return launcher_of_program(program) || foreign_launcher(program);
+}
+
+/* A site's wrapper has a name like mpirun's, or takes its `-np`. */
+static bool may_be_unknown_launcher(const Port *port, const ShellCommand *command)
+{
+    static const char *const others[] = {"cp", "mv", "echo", "printf", "wget", "for", NULL};
+    const char *name = scan_command_name(command);
+    if (command->place.is_text || text_is_among(name, others))
+        return false;
+
+    bool looks_like_one = strcasestr(name, "mpirun") || strcasestr(name, "mpiexec");
+    for (size_t i = command->name + 1; i + 1 < command->count; i++)
+        looks_like_one = looks_like_one || text_equal(command->words[i].text, "-np");
+
+    for (size_t i = command->name; looks_like_one && i < command->count; i++)
+        if (names_known_launcher(port, command->words[i].text))
+            return false;
+    return looks_like_one;
+}
+
 static void port_command(Port *port, const ShellCommand *command)
 {
     const char *name = scan_command_name(command);
@@ -54,6 +94,14 @@ static void port_command(Port *port, const ShellCommand *command)
         regions_set(port, span, REGION_DONE);
     } else if (asks_version) {
         regions_set(port, span, REGION_DONE);
+    } else if (port_changes_scheduler(port) && runs_workflows(name)) {
+        port_mark(port, span.start, "if %s submits jobs of its own, configure it for %s", name,
+                  port->to->title);
+    } else if (!port->same_site && may_be_unknown_launcher(port, command)) {
+        port_mark(port, span.start,
+                  "if %.200s starts MPI ranks, see that it works on %s, and that the header has a "
+                  "task for each",
+                  name, port->plan.site->name);
     }
 }
 

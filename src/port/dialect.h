@@ -102,8 +102,8 @@ typedef struct Dialect {
 
     /* As the source. */
 
-    /* Runs once the header is read, and before the commands are. It may set `first_line`, and
-     * change `text` in ways that keep the number of each line. */
+    /* Runs once the header is read, and before the commands are. It may set `first_line` and
+     * `given_variables`, and change `text` in ways that keep the number of each line. */
     void (*prepare)(Port *port);
     /* port/start.h: says what it arranged before the script's first command. */
     void (*describe_start)(Port *port, struct Start *start);

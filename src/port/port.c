@@ -89,6 +89,7 @@ bool port_script(const Porting *porting, Ported *ported, Error *error)
 
     port_commands(port);
     port_site_names(port);
+    port_site_variables(port);
     port_variables(port);
     port_header(port);
 

@@ -149,7 +149,7 @@ bool port_read_source(Port *port, Error *error)
         port_mark(port, IN_HEADER,
                   "this is not a shell script, so only its directives are changed");
 
-    port->values = values_find(port->text, &port->scan);
+    port->values = values_find(port->text, &port->scan, port->given_variables);
     regions_find(port);
     return true;
 }

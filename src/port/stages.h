@@ -17,6 +17,8 @@ bool port_launchers(Port *port, Error *error);
 void port_commands(Port *port);
 /* names.c: marks modules and paths. */
 void port_site_names(Port *port);
+/* site_variables.c: marks the folders that the old site's variables named. */
+void port_site_variables(Port *port);
 /* variables.c */
 void port_variables(Port *port);
 /* header.c: puts the new header in place of the old one. */

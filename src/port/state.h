@@ -27,6 +27,8 @@ typedef struct {
     const char *text;
     /* A `#!` line that it lacks, or NULL. */
     const char *first_line;
+    /* A `NAME=VALUE` for each variable that its header gave it. */
+    Strings given_variables;
     Header header;
     Import import;
     ShellScan scan;

@@ -211,6 +211,15 @@ static void mark_moved(Port *port, ShellSpan span, const char *name)
     port_mark(port, span.start, "a task may no longer have the same %s", name);
 }
 
+/* As in `printenv -0 NAME` and `a[NAME]=1`, but not a label such as `NAME: `. */
+static bool may_name_variable(const Port *port, ShellSpan span)
+{
+    const char *name = text_copy(port->text + span.start, span.end - span.start);
+    char next = port->text[span.end];
+    return port_changes_scheduler(port) && region_at(port, span.start) == REGION_OTHER &&
+           meaning_of(port, name) < MEANING_COUNT && next != ':' && next != '=';
+}
+
 static void port_outside_line(Walk *walk, ShellSpan span, const char *name)
 {
     Port *port = walk->port;
@@ -230,6 +239,8 @@ static void port_outside_line(Walk *walk, ShellSpan span, const char *name)
         mark_unset(walk, NULL, name);
     else if (region_at(port, span.start) == REGION_TESTED && port_changes_scheduler(port))
         port_mark(port, span.start, "%s is not set here", name);
+    else if (may_name_variable(port, span))
+        port_mark(port, span.start, "if this %s names the variable, that is not set here", name);
 }
 
 /* A variable in a redirection comes after the words of its command. */

@@ -8,11 +8,11 @@ enum {
     DEEPEST_BLOCK = 50
 };
 
-static ShellPlace start_list(Nesting *nesting, size_t block)
+static ShellPlace start_list(Nesting *nesting, size_t block, unsigned branch)
 {
     ShellScan *found = nesting->found;
     APPEND(found->lists, found->list_count, (ShellList){0});
-    return (ShellPlace){.block = block, .list = found->list_count - 1};
+    return (ShellPlace){.block = block, .branch = branch, .list = found->list_count - 1};
 }
 
 Nesting nesting_start(ShellScan *found)
@@ -20,7 +20,7 @@ Nesting nesting_start(ShellScan *found)
     APPEND(found->blocks, found->block_count, (ShellBlock){.kind = BLOCK_SCRIPT});
 
     Nesting nesting = {.found = found};
-    nesting.next = start_list(&nesting, 0);
+    nesting.next = start_list(&nesting, 0, 0);
     return nesting;
 }
 
@@ -42,7 +42,7 @@ void nesting_open(Nesting *nesting, BlockKind kind)
     nesting->ended = 0;
     nesting->function = NULL;
     nesting->expects_pattern = kind == BLOCK_CASE;
-    nesting->next = start_list(nesting, found->block_count - 1);
+    nesting->next = start_list(nesting, found->block_count - 1, 0);
 }
 
 void nesting_close(Nesting *nesting, BlockKind kind)
@@ -65,11 +65,13 @@ void nesting_close(Nesting *nesting, BlockKind kind)
 void nesting_end_branch(Nesting *nesting)
 {
     nesting->expects_pattern = nesting->found->blocks[nesting->next.block].kind == BLOCK_CASE;
+    nesting->next.branch++;
 }
 
 typedef enum {
     OPENS,
     CONTINUES,
+    BRANCHES,
     CLOSES,
 } KeywordRole;
 
@@ -84,7 +86,7 @@ static const struct {
     {"for", OPENS, BLOCK_LOOP, false},      {"select", OPENS, BLOCK_LOOP, false},
     {"do", CONTINUES, BLOCK_LOOP, true},    {"done", CLOSES, BLOCK_LOOP, false},
     {"if", OPENS, BLOCK_IF, true},          {"then", CONTINUES, BLOCK_IF, true},
-    {"elif", CONTINUES, BLOCK_IF, true},    {"else", CONTINUES, BLOCK_IF, true},
+    {"elif", BRANCHES, BLOCK_IF, true},     {"else", BRANCHES, BLOCK_IF, true},
     {"fi", CLOSES, BLOCK_IF, false},        {"case", OPENS, BLOCK_CASE, false},
     {"esac", CLOSES, BLOCK_CASE, false},    {"{", OPENS, BLOCK_GROUP, true},
     {"}", CLOSES, BLOCK_GROUP, false},      {"!", CONTINUES, BLOCK_GROUP, true},
@@ -102,6 +104,8 @@ bool nesting_read_keyword(Nesting *nesting, const char *word)
 
         if (keywords[i].role == OPENS)
             nesting_open(nesting, keywords[i].kind);
+        else if (keywords[i].role == BRANCHES)
+            nesting->next.branch++;
         else if (keywords[i].role == CLOSES)
             nesting_close(nesting, keywords[i].kind);
         return keywords[i].precedes_command;
@@ -145,7 +149,7 @@ ShellPlace nesting_end_command(Nesting *nesting, const char *separator, bool is_
         nesting->next.is_piped = true;
     } else if (separator[0] != '(') {
         nesting->found->lists[place.list].in_background = separator[0] == '&';
-        nesting->next = start_list(nesting, place.block);
+        nesting->next = start_list(nesting, place.block, place.branch);
     }
     return place;
 }
@@ -179,5 +183,16 @@ bool scan_is_optional(const ShellScan *scan, const ShellPlace *place)
         if (place->is_conditional || is_branch || block->function)
             return true;
     }
+    return false;
+}
+
+bool scan_leads_to(const ShellScan *scan, const ShellPlace *earlier, const ShellPlace *later)
+{
+    if (earlier->is_conditional || earlier->is_piped || scan->lists[earlier->list].in_background)
+        return false;
+
+    for (; later; later = scan_outer_place(scan, later))
+        if (later->block == earlier->block)
+            return later->branch == earlier->branch;
     return false;
 }

@@ -75,8 +75,7 @@ static bool at_escape(const Scanner *scanner)
     return scanner->at[0] == '\\' && scanner->at[1] != '\0';
 }
 
-/* Of the variable's name that starts the text; 0 if there is none. */
-static size_t name_length(const char *text)
+size_t scan_name_length(const char *text)
 {
     if (isdigit((unsigned char)text[0]))
         return 0;
@@ -95,13 +94,13 @@ static bool starts_guard(const char *text)
     return is_among(*text, "-=+");
 }
 
-static void scan_variable(Scanner *scanner, bool in_braces)
+static void scan_variable(Scanner *scanner, bool in_braces, bool in_arithmetic)
 {
-    size_t length = name_length(scanner->at);
+    size_t length = scan_name_length(scanner->at);
     if (length == 0)
         return;
 
-    ShellVariable variable = {.start = offset(scanner)};
+    ShellVariable variable = {.start = offset(scanner), .in_arithmetic = in_arithmetic};
     scanner->at += length;
     variable.end = offset(scanner);
     variable.guarded = in_braces && starts_guard(scanner->at);
@@ -109,15 +108,15 @@ static void scan_variable(Scanner *scanner, bool in_braces)
 }
 
 /* At `((`, or at the `[` of the older `$[...]`. In arithmetic, every name is a variable, and `<<`
- * is a shift. */
-static void scan_arithmetic(Scanner *scanner)
+ * is a shift. One that is never closed ends at `stop`. */
+static void scan_arithmetic(Scanner *scanner, char stop)
 {
     const char *brackets = *scanner->at == '[' ? "[]" : "()";
     int open_brackets = 0;
 
-    while (*scanner->at) {
-        if (name_length(scanner->at) > 0) {
-            scan_variable(scanner, scanner->at[-1] == '{');
+    while (*scanner->at && *scanner->at != stop) {
+        if (scan_name_length(scanner->at) > 0) {
+            scan_variable(scanner, scanner->at[-1] == '{', true);
             continue;
         }
 
@@ -156,20 +155,25 @@ static size_t single_quoted_length(const char *text)
     return *end == '\'' ? (size_t)(end + 1 - text) : 0;
 }
 
-/* What follows the name in ${NAME:-"text"}, up to the closing brace or the end of the line. */
+/* What follows the name in ${NAME:-"text"}, up to the closing brace. */
 static void scan_to_brace(Scanner *scanner)
 {
     bool in_double_quotes = false;
+    /* As in ${NAME[index]} and ${NAME:offset:length}. */
+    bool in_arithmetic = *scanner->at == '[';
+    bool is_substring = *scanner->at == ':' && !is_among(scanner->at[1], "-=+?");
 
-    while (*scanner->at && *scanner->at != '\n') {
-        if (*scanner->at == '}' && !in_double_quotes)
-            return;
+    while (*scanner->at && (*scanner->at != '}' || in_double_quotes)) {
+        if (*scanner->at == ']')
+            in_arithmetic = false;
 
         size_t single_quoted = in_double_quotes ? 0 : single_quoted_length(scanner->at);
         if (single_quoted > 0)
             scanner->at += single_quoted;
-        else if (*scanner->at == '$')
+        else if (is_among(*scanner->at, "$`"))
             scan_expansion(scanner);
+        else if ((in_arithmetic || is_substring) && scan_name_length(scanner->at) > 0)
+            scan_variable(scanner, false, true);
         else if (skip_text(scanner, "\""))
             in_double_quotes = !in_double_quotes;
         else if (at_escape(scanner))
@@ -179,14 +183,17 @@ static void scan_to_brace(Scanner *scanner)
     }
 }
 
-/* After `${`. */
-static void scan_braced_variable(Scanner *scanner)
+/* After `${`. ${#NAME} and ${!NAME} read the variable too. */
+static void scan_braced_name(Scanner *scanner)
 {
-    /* ${#NAME} and ${!NAME} read the variable too. */
     if (is_among(*scanner->at, "#!"))
         scanner->at++;
-    scan_variable(scanner, true);
+    scan_variable(scanner, true, false);
+}
 
+static void scan_braced_variable(Scanner *scanner)
+{
+    scan_braced_name(scanner);
     if (scanner->depth < DEEPEST_NESTING) {
         scanner->depth++;
         scan_to_brace(scanner);
@@ -215,13 +222,13 @@ static void scan_expansion(Scanner *scanner)
 
     skip_text(scanner, "$");
     if (looking_at(scanner, "((") || at_old_arithmetic(scanner))
-        scan_arithmetic(scanner);
+        scan_arithmetic(scanner, '\0');
     else if (skip_text(scanner, "("))
         scan_substitution(scanner, ')');
     else if (skip_text(scanner, "{"))
         scan_braced_variable(scanner);
     else if (!skip_text(scanner, "#"))
-        scan_variable(scanner, false);
+        scan_variable(scanner, false, false);
 }
 
 /* At `'`, or at `$'`, in which a backslash escapes the next character. */
@@ -248,20 +255,41 @@ static void scan_escape(Scanner *scanner, Buffer *text)
     scanner->at += 2;
 }
 
-static bool ends_word(char character, char closer)
+typedef enum {
+    WORD_PLAIN,
+    /* An argument of `let`. */
+    WORD_ARITHMETIC,
+    /* What follows `=~` in a test. */
+    WORD_REGEX,
+} WordKind;
+
+/* The brackets of a regular expression, or of a pattern such as `@(a|b)`, hold any character of
+ * their line. `brackets` counts those that are open. */
+static bool ends_word(const Scanner *scanner, const ShellWord *word, WordKind kind, int *brackets)
 {
-    return character == closer || is_among(character, " \t\r\n;&|<>()");
+    const char *at = scanner->at;
+    bool follows_operator = offset(scanner) > word->start && is_among(at[-1], "?*+@");
+
+    if (*at == '(' && (*brackets > 0 || kind == WORD_REGEX || follows_operator))
+        (*brackets)++;
+    else if (*brackets == 0)
+        return is_among(*at, kind == WORD_REGEX ? " \t\r\n;&)" : " \t\r\n;&|<>()");
+    else if (*at == ')')
+        (*brackets)--;
+    return *at == '\n';
 }
 
-static ShellWord scan_word(Scanner *scanner, char closer)
+static ShellWord scan_word(Scanner *scanner, char closer, WordKind kind)
 {
     ShellWord word = {.start = offset(scanner), .literal = true};
     Buffer text = {0};
     bool in_double_quotes = false;
+    int brackets = 0;
 
     while (*scanner->at) {
         const char *start = scanner->at;
-        if (!in_double_quotes && ends_word(*start, closer))
+        bool closes_backquote = *start == '`' && closer == '`';
+        if (!in_double_quotes && (closes_backquote || ends_word(scanner, &word, kind, &brackets)))
             break;
 
         if (at_escape(scanner)) {
@@ -274,6 +302,9 @@ static ShellWord scan_word(Scanner *scanner, char closer)
             scan_expansion(scanner);
             buffer_add_bytes(&text, start, (size_t)(scanner->at - start));
             word.literal = false;
+        } else if (kind == WORD_ARITHMETIC && scan_name_length(start) > 0) {
+            scan_variable(scanner, false, true);
+            buffer_add_bytes(&text, start, (size_t)(scanner->at - start));
         } else {
             buffer_add_char(&text, *start);
             scanner->at++;
@@ -293,16 +324,27 @@ static bool line_equals(const char *line, const char *text)
     return length == strlen(text) && text_starts_with(line, text);
 }
 
+/* After a `$` in a here-document. Stops at the end of the line. */
+static void scan_variables_of_expansion(Scanner *scanner)
+{
+    bool has_braces = skip_text(scanner, "{");
+    if (has_braces)
+        scan_braced_name(scanner);
+
+    if (has_braces ? *scanner->at == '[' : looking_at(scanner, "(("))
+        scan_arithmetic(scanner, '\n');
+    else if (!has_braces)
+        scan_variable(scanner, false, false);
+}
+
 /* Stops at the end of the line. */
 static void scan_variables_of_line(Scanner *scanner)
 {
     while (*scanner->at && *scanner->at != '\n') {
         if (at_escape(scanner) && scanner->at[1] != '\n')
             scanner->at += 2;
-        else if (skip_text(scanner, "${"))
-            scan_variable(scanner, true);
         else if (skip_text(scanner, "$"))
-            scan_variable(scanner, false);
+            scan_variables_of_expansion(scanner);
         else
             scanner->at++;
     }
@@ -383,7 +425,7 @@ static void scan_redirection(Scanner *scanner, char closer)
 
     skip_all(scanner, " \t");
     ShellWord target = at_process_substitution(scanner) ? scan_process_substitution(scanner)
-                                                        : scan_word(scanner, closer);
+                                                        : scan_word(scanner, closer, WORD_PLAIN);
 
     if (is_here_document) {
         document.end = target.text;
@@ -403,7 +445,7 @@ static void scan_comment(Scanner *scanner, char closer)
 
 static bool is_assignment(const char *word)
 {
-    size_t length = name_length(word);
+    size_t length = scan_name_length(word);
     return length > 0 && word[length] == '=';
 }
 
@@ -441,9 +483,6 @@ static bool precedes_name(const ShellCommand *command, size_t index)
 /* Adds the command to those found, unless it is empty, and empties it. */
 static void end_command(Scanner *scanner, ShellCommand *command)
 {
-    while (command->name < command->count && precedes_name(command, command->name))
-        command->name++;
-
     command->place = nesting_end_command(&scanner->nesting, scanner->at, command->count == 0);
     if (command->count > 0)
         APPEND(scanner->found.commands, scanner->found.command_count, *command);
@@ -502,14 +541,32 @@ static void scan_separator(Scanner *scanner, int *subshells)
 static bool add_word(Scanner *scanner, ShellCommand *command, ShellWord word, bool may_be_keyword)
 {
     APPEND(command->words, command->count, word);
+    if (command->name == command->count - 1 && precedes_name(command, command->name))
+        command->name++;
 
+    /* The body may start on the same line. */
     if (command->count == 2 && text_equal(command->words[0].text, "function")) {
+        end_command(scanner, command);
         scanner->nesting.function = word.text;
         return true;
     }
 
     bool is_quoted = word.end - word.start != strlen(word.text);
     return may_be_keyword && !is_quoted && nesting_read_keyword(&scanner->nesting, word.text);
+}
+
+static bool is_named(const ShellCommand *command, const char *name)
+{
+    return command->name < command->count && command->words[command->name].text[0] == name[0] &&
+           text_equal(command->words[command->name].text, name);
+}
+
+static WordKind kind_of_next_word(const ShellCommand *command)
+{
+    const char *last = command->count > 0 ? command->words[command->count - 1].text : "";
+    if (last[0] == '=' && text_equal(last, "=~"))
+        return WORD_REGEX;
+    return is_named(command, "let") ? WORD_ARITHMETIC : WORD_PLAIN;
 }
 
 static void skip_blanks(Scanner *scanner)
@@ -534,10 +591,17 @@ static void scan_commands(Scanner *scanner, char closer)
             return;
         }
 
+        WordKind kind = kind_of_next_word(&command);
         if (next == '#') {
             scan_comment(scanner, closer);
+        } else if (kind == WORD_REGEX && is_among(next, "(<>|")) {
+            add_word(scanner, &command, scan_word(scanner, closer, kind), false);
         } else if (looking_at(scanner, "((")) {
-            scan_arithmetic(scanner);
+            scan_arithmetic(scanner, '\0');
+            may_be_keyword = true;
+            /* `do` may follow with no separator. */
+            if (is_named(&command, "for"))
+                end_command(scanner, &command);
         } else if (at_process_substitution(scanner)) {
             may_be_keyword = add_word(scanner, &command, scan_process_substitution(scanner), false);
         } else if (at_redirection(scanner)) {
@@ -547,7 +611,7 @@ static void scan_commands(Scanner *scanner, char closer)
             scan_separator(scanner, &subshells);
             may_be_keyword = true;
         } else {
-            ShellWord word = scan_word(scanner, closer);
+            ShellWord word = scan_word(scanner, closer, kind);
             may_be_keyword = add_word(scanner, &command, word, may_be_keyword);
         }
     }

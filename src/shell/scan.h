@@ -18,7 +18,9 @@ typedef struct {
 typedef struct {
     /* The innermost block around it, as an index; 0 is the script. */
     size_t block;
-    /* Likewise, the commands that `|`, `&&` and `||` join it with. */
+    /* Which branch of that block, if it is an `if` or a `case`; counted from 0. */
+    unsigned branch;
+    /* As an index, the commands that `|`, `&&` and `||` join it with. */
     size_t list;
     /* A pipe or a redirection gives it its standard input. */
     bool has_input;
@@ -72,6 +74,8 @@ typedef struct {
     size_t end;
     /* It has a default or a test, as in ${NAME:-1}. */
     bool guarded;
+    /* It is a part of arithmetic, where a name needs no `$`. */
+    bool in_arithmetic;
 } ShellVariable;
 
 typedef struct {
@@ -100,6 +104,8 @@ typedef struct {
 } ShellScan;
 
 ShellScan scan_script(const char *script);
+/* Of the variable's name that starts the text; 0 if there is none. */
+size_t scan_name_length(const char *text);
 /* The command's name, without its folder; "" if it has none. */
 const char *scan_command_name(const ShellCommand *command);
 /* The offset after its last word. */
@@ -127,3 +133,5 @@ bool scan_in_background(const ShellScan *scan, const ShellPlace *place);
 const char *scan_function_of(const ShellScan *scan, const ShellPlace *place);
 /* The script may pass it by: it is in a branch or a function. */
 bool scan_is_optional(const ShellScan *scan, const ShellPlace *place);
+/* The script gets to `later` only through `earlier`, and still has what was set there. */
+bool scan_leads_to(const ShellScan *scan, const ShellPlace *earlier, const ShellPlace *later);

@@ -1,182 +1,121 @@
 #include "shell/values.h"
 
+#include "shell/settings.h"
 #include "util/mem.h"
-#include "util/shell.h"
 #include "util/text.h"
 
-#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* These keep a huge script quick. What is beyond them counts as not known. */
+/* It keeps a huge script quick. A variable with more counts as not known. */
 enum {
-    MOST_VARIABLES = 256,
     MOST_TEXTS = 16
 };
 
-static ShellAssigned *find(const ShellValues *values, const char *name, size_t length)
+/* The key is a text that starts with a name. */
+static int compare_to_variable(const void *key, const void *item)
 {
-    for (size_t i = 0; i < values->count; i++) {
-        const char *known = values->items[i].name;
-        if (known[0] == name[0] && strncmp(known, name, length) == 0 && !known[length])
-            return &values->items[i];
-    }
-    return NULL;
+    const char *known = ((const ShellAssigned *)item)->name;
+    size_t length = scan_name_length(key);
+    int order = strncmp(key, known, length);
+    return order != 0 ? order : -(known[length] != '\0');
+}
+
+static ShellAssigned *find(const ShellValues *values, const char *text)
+{
+    if (values->count == 0)
+        return NULL;
+    return bsearch(text, values->items, values->count, sizeof *values->items, compare_to_variable);
 }
 
 const ShellAssigned *values_of(const ShellValues *values, const char *name)
 {
-    return find(values, name, strlen(name));
+    return name[scan_name_length(name)] ? NULL : find(values, name);
 }
 
-/* A NULL `text` stands for one that cannot be told. */
-static void add_text(ShellValues *values, const char *name, const ShellWord *word, const char *text,
-                     bool is_sure)
+/* Of one variable's settings, those that are doubtful come last. */
+static int compare_settings(const void *left, const void *right)
 {
-    if (!shell_is_name(name))
+    const ShellSetting *first = *(const ShellSetting *const *)left;
+    const ShellSetting *second = *(const ShellSetting *const *)right;
+
+    int order = strcmp(first->name, second->name);
+    if (order != 0)
+        return order;
+    if (first->is_doubtful != second->is_doubtful)
+        return first->is_doubtful ? 1 : -1;
+    if (first->span.end != second->span.end)
+        return first->span.end < second->span.end ? -1 : 1;
+    return (first > second) - (first < second);
+}
+
+static void add_setting(ShellValues *values, const ShellSetting *setting)
+{
+    bool is_new =
+        values->count == 0 || !text_equal(values->items[values->count - 1].name, setting->name);
+    if (is_new && setting->is_doubtful)
         return;
 
-    if (!values_of(values, name) && values->count < MOST_VARIABLES) {
-        ShellAssigned added = {
-            .name = name, .start = word->start, .end = word->end, .is_inherited = !is_sure};
+    if (is_new) {
+        ShellAssigned added = {.name = setting->name,
+                               .start = setting->span.start,
+                               .end = setting->span.end,
+                               .is_inherited = !setting->is_sure};
         APPEND(values->items, values->count, added);
     }
 
-    ShellAssigned *variable = find(values, name, strlen(name));
-    if (!variable)
-        return;
+    /* Of the values that the script is given, the last counts. */
+    ShellAssigned *variable = &values->items[values->count - 1];
+    if (setting->span.end == 0)
+        variable->texts = (Strings){0};
 
-    if (text && variable->texts.count < MOST_TEXTS)
-        strings_add_once(&variable->texts, text);
+    if (setting->text && variable->texts.count < MOST_TEXTS)
+        strings_add_once(&variable->texts, setting->text);
     else
         variable->is_open = true;
 }
 
-static void add_assignment(ShellValues *values, const ShellWord *word, bool is_sure)
+static void add_given(ShellSettings *settings, const char *assignment)
 {
-    const char *name = text_copy(word->text, strcspn(word->text, "+=["));
-    const char *rest = word->text + strlen(name);
-    if (*rest == '=')
-        add_text(values, name, word, rest + 1, is_sure);
-    else if (*rest)
-        add_text(values, name, word, NULL, false);
-}
-
-/* for NAME in WORD... */
-static void add_loop(ShellValues *values, const ShellWord *words, size_t count)
-{
-    if (count == 2)
-        add_text(values, words[1].text, &words[1], NULL, true);
-    for (size_t i = 3; i < count; i++)
-        add_text(values, words[1].text, &words[1], words[i].text, true);
-}
-
-/* The command may give any value to the variable that starts the word. */
-static void add_change(ShellValues *values, const ShellWord *word)
-{
-    add_text(values, text_copy(word->text, strcspn(word->text, "+-*/=<> ")), word, NULL, false);
-}
-
-/* What a command sets there holds for the rest of the script. */
-static bool sets_surely(const ShellScan *scan, const ShellPlace *place)
-{
-    if (scan_is_optional(scan, place) || scan_in_background(scan, place))
-        return false;
-
-    for (; place; place = scan_outer_place(scan, place)) {
-        BlockKind kind = scan->blocks[place->block].kind;
-        if (place->is_piped || kind == BLOCK_SUBSHELL || kind == BLOCK_SUBSTITUTION)
-            return false;
-    }
-    return true;
-}
-
-static void add_command(ShellValues *values, const ShellScan *scan, const ShellCommand *command)
-{
-    static const char *const declare[] = {"export",   "declare", "local",
-                                          "readonly", "typeset", NULL};
-    static const char *const change[] = {"read",    "let",       "getopts", "unset", "eval",
-                                         "mapfile", "readarray", "select",  NULL};
-
-    const char *name = scan_command_name(command);
-    const ShellWord *words = command->words + command->name;
-    size_t count = command->count - command->name;
-
-    if (text_equal(name, "for")) {
-        add_loop(values, words, count);
-    } else if (text_is_among(name, change)) {
-        for (size_t i = 1; i < count; i++)
-            add_change(values, &words[i]);
-    } else if (text_equal(name, "printf") && count > 2 && text_equal(words[1].text, "-v")) {
-        add_change(values, &words[2]);
-    } else if (!*name || text_is_among(name, declare) || strchr(name, '=')) {
-        bool is_sure = sets_surely(scan, &command->place);
-        for (size_t i = 0; i < command->count; i++)
-            add_assignment(values, &command->words[i], is_sure);
-    }
-}
-
-/* As in `((n++))` or `((n *= 2))`, where the name has no `$`. */
-static bool is_changed_by_arithmetic(const char *script, const ShellVariable *variable)
-{
-    const char *before = script + variable->start;
-    if (variable->start < 2 || strchr("${#!", before[-1]))
-        return false;
-
-    const char *after = script + variable->end;
-    after += strspn(after, " ");
-    if (text_starts_with(after, "++") || text_starts_with(after, "--"))
-        return true;
-    if (text_starts_with(before - 2, "++") || text_starts_with(before - 2, "--"))
-        return true;
-
-    if (text_starts_with(after, "<<=") || text_starts_with(after, ">>="))
-        return true;
-
-    after += strspn(after, "+-*/%&|^");
-    return after[0] == '=' && after[1] != '=';
-}
-
-static void add_use(ShellValues *values, const char *script, const ShellVariable *use)
-{
-    ShellAssigned *variable = find(values, script + use->start, use->end - use->start);
-    if (!variable)
+    size_t length = scan_name_length(assignment);
+    if (length == 0 || assignment[length] != '=')
         return;
 
-    if (use->start < variable->end)
-        variable->is_inherited = true;
-    if (is_changed_by_arithmetic(script, use))
-        variable->is_open = true;
+    ShellSetting setting = {
+        .name = text_copy(assignment, length), .text = assignment + length + 1, .is_sure = true};
+    APPEND(settings->items, settings->count, setting);
 }
 
-/* Text that the script does not hold may change any variable that is set before this offset. */
-static size_t end_of_unseen_text(const ShellScan *scan)
+static ShellValues gather(const ShellSettings *settings)
 {
-    size_t end = 0;
-    for (size_t i = 0; i < scan->command_count; i++) {
-        const ShellCommand *command = &scan->commands[i];
-        if (!scan_runs_unseen_text(command))
-            continue;
+    const ShellSetting **order = mem_alloc(settings->count * sizeof(ShellSetting *));
+    for (size_t i = 0; i < settings->count; i++)
+        order[i] = &settings->items[i];
+    qsort(order, settings->count, sizeof(ShellSetting *), compare_settings);
 
-        /* A function may be called at any time. */
-        if (scan_function_of(scan, &command->place))
-            return SIZE_MAX;
-        end = scan_command_end(command);
-    }
-    return end;
-}
-
-ShellValues values_find(const char *script, const ShellScan *scan)
-{
     ShellValues values = {0};
-    for (size_t i = 0; i < scan->command_count; i++)
-        add_command(&values, scan, &scan->commands[i]);
-    for (size_t i = 0; i < scan->variable_count; i++)
-        add_use(&values, script, &scan->variables[i]);
+    for (size_t i = 0; i < settings->count; i++)
+        add_setting(&values, order[i]);
+    return values;
+}
 
-    size_t unseen_end = end_of_unseen_text(scan);
+ShellValues values_find(const char *script, const ShellScan *scan, Strings given)
+{
+    ShellSettings settings = settings_find(script, scan);
+    for (size_t i = 0; i < given.count; i++)
+        add_given(&settings, given.items[i]);
+    ShellValues values = gather(&settings);
+
+    for (size_t i = 0; i < scan->variable_count; i++) {
+        size_t start = scan->variables[i].start;
+        ShellAssigned *variable = find(&values, script + start);
+        if (variable && start < variable->end)
+            variable->is_inherited = true;
+    }
+
     for (size_t i = 0; i < values.count; i++) {
         ShellAssigned *variable = &values.items[i];
-        if (variable->is_inherited || variable->start < unseen_end)
+        if (variable->is_inherited || variable->start < settings.unseen_end)
             strings_add_once(&variable->texts, "");
     }
     return values;

@@ -22,6 +22,7 @@ typedef struct {
 } ShellAssigned;
 
 typedef struct {
+    /* In the order of their names. */
     ShellAssigned *items;
     size_t count;
 } ShellValues;
@@ -43,7 +44,8 @@ typedef struct {
     size_t choice_count;
 } Evaluation;
 
-ShellValues values_find(const char *script, const ShellScan *scan);
+/* `given` has a `NAME=VALUE` for each variable that the script is known to start with. */
+ShellValues values_find(const char *script, const ShellScan *scan, Strings given);
 /* NULL if the script does not set it. */
 const ShellAssigned *values_of(const ShellValues *values, const char *name);
 /* The script surely sets it before it reads it. */

@@ -221,9 +221,32 @@ static const Case blanks[] = {
     {ONE_NODE "  File \"run.py\", line 1, in <module>", ""},
     {ONE_NODE "./p <in> <(cat)", ""},
     {ONE_NODE "./p `# first` --in=<file> --fast", "W:unfilled-blank"},
+    {ONE_NODE "[[ $l =~ (<a>|<b>) ]] && [[ $l =~ x|<a>|b ]] && [[ $l == @(<a>|<b>) ]]", ""},
+    {ONE_NODE "[[ $l =~ (a|b) ]] && ./p <in>", "E:unfilled-blank"},
+    {ONE_NODE "./p <in.txt>|out.txt", ""},
+    {ONE_NODE "./p <in> | tee", "E:unfilled-blank"},
+    {ONE_NODE "./p <in>||true", "E:unfilled-blank"},
+    {ONE_NODE "X=${Y:-\"a\n<b>\n\"}", ""},
     {ONE_NODE "{{command}}", "W:unfilled-blank"},
     {ONE_NODE "DATA=/path/to/data", "W:unfilled-blank"},
     {ONE_NODE "pw.x <scf.in> scf.out\nsort <a >b\necho '<name>' /path/to/x # <name>", ""},
+};
+
+#define ROCR "ROCR_VISIBLE_DEVICES=0"
+#define HIP "HIP_VISIBLE_DEVICES=1"
+
+static const Case masks[] = {
+    {ONE_NODE ROCR " " HIP " ./p", "E:gpu-masks"},
+    {ONE_NODE "export " ROCR "\nif a; then " HIP " ./p; fi", "E:gpu-masks"},
+    {ONE_NODE "if a; then export " ROCR "; export " HIP "; fi\n./p", "E:gpu-masks"},
+    {ONE_NODE "export " ROCR " " HIP "\n./p\nunset HIP_VISIBLE_DEVICES", "E:gpu-masks"},
+    {ONE_NODE "export " ROCR "\nf() { " HIP " ./p; }", "W:gpu-masks"},
+    {ONE_NODE ROCR " ./p\n" HIP " ./q", ""},
+    {ONE_NODE "if a; then export " ROCR "; else export " HIP "; fi\n./p", ""},
+    {ONE_NODE "case $1 in a) export " ROCR ";; b) export " HIP ";; esac\n./p", ""},
+    {ONE_NODE "a && export " ROCR " || export " HIP "\n./p", ""},
+    {ONE_NODE "(export " ROCR "; ./p)\nexport " HIP "\n./q", ""},
+    {ONE_NODE "export HIP_VISIBLE_DEVICES=$ROCR_VISIBLE_DEVICES\nunset ROCR_VISIBLE_DEVICES\n./p", ""},
 };
 
 static const Case headers[] = {
@@ -309,6 +332,7 @@ static const struct {
     {signals, COUNT_OF(signals)},
     {idle_nodes, COUNT_OF(idle_nodes)},
     {blanks, COUNT_OF(blanks)},
+    {masks, COUNT_OF(masks)},
     {headers, COUNT_OF(headers)},
 };
 

@@ -99,6 +99,23 @@ static const Case cases[] = {
     {CORES, CORONA, ONE "echo $SLURM_ARRAY_TASK_ID >&2 || a >log", .lacks = ":?"},
     {CORES, CORONA, ONE ": ${SLURM_ARRAY_TASK_ID:=1}\na $SLURM_ARRAY_TASK_ID", .lacks = ":?"},
 
+    /* Folders that the old site's variables named. */
+    {CORES, CORONA, ONE "a $SCRATCH/in\nrm -r $SCRATCH/* \"${SCRATCH}\"",
+     .mark = "does not set SCRATCH",
+     .has = {"a $SCRATCH/in", "rm -r ${SCRATCH:?}/* \"${SCRATCH:?}\""}},
+    {CORES, CORONA, ONE "cd $RUN", .has = {"cd ${RUN:?}"}, .mark = "does not set RUN"},
+    {CORES, CORONA, ONE "export WORK=$WORK/a", .mark = "does not set WORK"},
+    {CORES, CORONA, ONE "D=d; cd $D/a; rm $HOME/a ${E:-e}/a; a $N", .lacks = ":?"},
+    {CORES, CORES, ONE "cd $SCRATCH", .lacks = ":?"},
+
+    /* Names that need no `$`. */
+    {CORES, CORONA, ONE "a ${f[SLURM_ARRAY_TASK_ID]} ${g:SLURM_NTASKS:1}",
+     .has = {"${f[HPCGEN_ARRAY_INDEX]} ${g:HPCGEN_TASKS:1}", ":?submit this"}},
+    {CORES, CORONA, ONE "let \"n = SLURM_NTASKS * 2\"", .has = {"n = HPCGEN_TASKS * 2"}},
+    {CORES, CORONA, ONE "a <<E\n$((SLURM_NTASKS * 2)) ${#SLURM_NNODES}\nE",
+     .has = {"$((HPCGEN_TASKS * 2)) ${#HPCGEN_NODES}"}},
+    {CORES, CORONA, ONE "f[SLURM_NTASKS]=1", .mark = "if this SLURM_NTASKS names"},
+
     /* GPUs. */
     {GPUS, CORONA, "#SBATCH -N 1 -n 2 -c 1 --gres=gpu:2\nsrun a",
      .has = {"--gpus-per-task=1", "mpibind=off"}, .lacks = "gpu-affinity"},
@@ -184,6 +201,10 @@ static const Case cases[] = {
     {CORES, MPIRUN, "#SBATCH -N 2 -n 8 -c 1\nmpiexec -n 4 --ppn 2 a",
      .has = {"--map-by ppr:2:node"}},
     {MPIRUN, CORES, "#SBATCH -N 2\njsrun -n 2 a", .mark = "this jsrun is left"},
+    {MPIRUN, CORES, TWO "mpirun.actual -n 2 a", .mark = "if mpirun.actual starts MPI ranks"},
+    {MPIRUN, CORES, TWO "$RUN -np 2 a\ncp -np a b", .mark = "if $RUN starts MPI ranks"},
+    {CORES, CORONA, ONE "snakemake --profile p", .mark = "configure it for Flux"},
+    {CORES, CORONA, TWO "function f { srun a; }", .has = {"{ flux run "}},
     {MPIRUN, CORONA, "#SBATCH -N 2\nnsys profile mpirun a", .mark = "this mpirun is left"},
     {CORES, CORONA, "#SBATCH -n 2 -c 1\nmore='-n 1'\nsrun $more a", .mark = "this line is left"},
     {CORES, MPIRUN, TWO_BY_FOUR "more='-n 2'\nsrun $more ./a", .mark = "this line is left"},
@@ -220,8 +241,29 @@ static const Case pbs_cases[] = {
     {NULL, CORES, EIGHT_RANKS "export OMP_NUM_THREADS=1\n./prepare\nmpirun a",
      .has = {"--ntasks=8 --cpus-per-task=1 "}},
 
+    /* Variables of the header. */
+    {NULL, CORES, EIGHT_RANKS "#PBS -v N=4 -v N=2\nmpirun -np ${N:-8} a",
+     .has = {"--ntasks=${N:-8} --ntasks-per-node=${N:-8} --cpus-per-task=4 "}},
+    {NULL, CORES, PBS "nodes=1:ppn=8 -v OMP_NUM_THREADS=3\nmpirun -np 2 a",
+     .has = {"--cpus-per-task=3 "}},
+
+    /* What the queue may have given. */
+    {NULL, CORES, SERIAL "nvidia-smi", .mark = "may have brought a GPU"},
+    {NULL, CORES, PBS "mem=1gb\na", .mark = "gives no size"},
+
     /* The node file. */
-    {NULL, CORES, EIGHT_RANKS "PBS_NODEFILE=h\nmpirun a", .mark = "sets PBS_NODEFILE"},
+    {NULL, CORES, EIGHT_RANKS "PBS_NODEFILE=h\nmpirun a", .mark = "may change PBS_NODEFILE"},
+    {NULL, CORES, EIGHT_RANKS "mv h $PBS_NODEFILE\nmpirun a", .mark = "may change"},
+    {NULL, CORES, EIGHT_RANKS "cp h $PBS_NODEFILE\nmpirun a", .mark = "may change"},
+    {NULL, CORES, EIGHT_RANKS "sed -i 1d $PBS_NODEFILE\nmpirun a", .mark = "may change"},
+    {NULL, CORES, EIGHT_RANKS "echo h >>\"$PBS_NODEFILE\"\nmpirun a", .mark = "may change"},
+    {NULL, CORES, EIGHT_RANKS "f=$PBS_NODEFILE\nmpirun a", .mark = "may change"},
+    {NULL, CORES, EIGHT_RANKS "sort -uo $PBS_NODEFILE h\nn=$(wc -l <$PBS_NODEFILE)",
+     .has = {"n=$(wc -l <$PBS_NODEFILE)"}},
+    {NULL, CORES,
+     EIGHT_RANKS "cp $PBS_NODEFILE h # $PBS_NODEFILE\nsort -u $PBS_NODEFILE >u\n"
+                 "mpirun -np $(wc -l <$PBS_NODEFILE) -f $PBS_NODEFILE a",
+     .has = {"--ntasks=$"}, .lacks = "wc"},
     {NULL, CORES, EIGHT_RANKS "n=$(cat $PBS_NODEFILE $PBS_NODEFILE | wc -l)",
      .has = {"$(cat $PBS_NODEFILE $PBS_NODEFILE | wc -l)", "export PBS_NODEFILE="}},
 
@@ -327,6 +369,35 @@ static const struct {
     {"a=4; a[0]=5", "$a", UNSET},
     {"a=4; : $((a <<= 2))", "$a", UNSET},
     {"a=4; ((a <= 2))", "$a", 4},
+    {"a=4; let ++a", "$a", UNSET},
+    {"a=4; let 'b=1, a=8'", "$a", UNSET},
+    {"a=4; let \"b = a * 2\"", "$a", 4},
+    {"a=4; (( ++ a ))", "$a", UNSET},
+    {"a=4; for ((a = 1; ; )) do b; done", "$a", UNSET},
+    {"a=4; for ((i = 1; ; )) do a=5; done", "$a", UNSET},
+    {"a=4; for i do a=5; done", "$a", UNSET},
+    {"a=4; b[a++]=1", "$a", UNSET},
+    {"a=4; echo ${b[a++]}", "$a", UNSET},
+    {"a=4; echo ${b:a--}", "$a", UNSET},
+    {"a=4; [[ a++ -gt 1 ]]", "$a", UNSET},
+    {"a=4; a+=/b/c", "$a", UNSET},
+    {"a=4; read -raa", "$a", UNSET},
+    {"a=4; read -r b", "$a", 4},
+    {"a=4; builtin read a", "$a", UNSET},
+    {"a=4; trap 'a=5' USR1", "$a", UNSET},
+    {"a=4; trap 'rm $a ${a}' EXIT", "$a", 4},
+    {"a=4; function f { a=5; }", "$a", UNSET},
+    {"a=4; f() { local a; }", "$a", UNSET},
+    {"a=4; f() { b $a; }; a=5 f", "$a", UNSET},
+    {"a=4; a=5 b; export a; b -a --a=$a \"a = $a\" ${c[a]}", "$a", 4},
+    {"declare -n b=a; a=4; b=5", "$a", UNSET},
+    {"a=4; export $(cat .env)", "$a", UNSET},
+    {"a=4; declare \"$b=5\"", "$a", UNSET},
+    {"a=4; read \"$b\"", "$a", UNSET},
+    {"a=4; printf -v \"$b\" 5", "$a", UNSET},
+    {"a=4; let $b", "$a", UNSET},
+    {"a=4; ((${b} += 1))", "$a", UNSET},
+    {"((empty = 2))", "${empty:-3}", UNSET},
     {"a=010", "$((a))", UNSET},
     {"a=0", "$((4 / a))", UNSET},
     {"a=$((empty * 2))", "$a", VALUE_EMPTY},
@@ -343,7 +414,7 @@ static Number only_empty(const void *context, const char *name)
 START_TEST(shell_text_gives_a_number_only_if_that_is_sure)
 {
     ShellScan scan = scan_script(numbers[_i].script);
-    ShellValues values = values_find(numbers[_i].script, &scan);
+    ShellValues values = values_find(numbers[_i].script, &scan, (Strings){0});
     Evaluation evaluation = {.values = &values, .given = only_empty, .choice = UNSET};
     ck_assert_int_eq(values_evaluate(&evaluation, numbers[_i].word), numbers[_i].value);
 }

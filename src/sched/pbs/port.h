@@ -10,7 +10,11 @@
 
 /* port_text.c */
 void pbs_prepare(Port *port);
-/* port_node_file.c: the script without those uses of the node file that need no file. */
+
+/* port_node_file.c */
+/* False only if each mention of the node file is known to leave it, and its variable, alone. */
+bool pbs_may_change_node_file(const char *text, const ShellScan *scan);
+/* The script without those uses of the node file that need no file. */
 const char *pbs_simplify_node_file(const char *text, bool lists_hosts_once);
 
 /* port_request.c */
@@ -36,4 +40,6 @@ void pbs_mark_steps(Port *port, const Chunks *chunks);
 /* port_start.c */
 /* What PBS Pro sets NCPUS and OMP_NUM_THREADS to; UNSET under Torque, which sets neither. */
 Number pbs_threads(const Port *port, const Chunks *chunks);
+/* A `NAME=VALUE` for those variables of the header from which a launcher line may take a size. */
+Strings pbs_given_variables(Port *port);
 void pbs_describe_start(Port *port, Start *start);

@@ -8,7 +8,9 @@
 
 enum {
     /* No usual way to count is longer. */
-    LONGEST_COUNT = 200
+    LONGEST_COUNT = 200,
+    /* Of a command that is looked into. It keeps a huge script quick. */
+    MOST_WORDS = 200
 };
 
 static bool names_node_file(const LineOption *option)
@@ -113,19 +115,99 @@ static void remove_options(const char *text, const ShellCommand *command, Edits 
             remove_option(text, &line.options[i], edits);
 }
 
+/* As in `sed -ni` and `sort --output`, where the letters are `i` and `o`. */
+static bool may_write_its_input(const ShellCommand *command, const char *letters)
+{
+    for (size_t i = command->name + 1; i < command->count; i++) {
+        const char *word = command->words[i].text;
+        if (word[0] == '-' && strpbrk(word, letters))
+            return true;
+    }
+    return false;
+}
+
+/* As in `-hostfile FILE` and `--sshloginfile=FILE`. */
+static bool is_option_for_hosts(const char *word)
+{
+    static const char *const parts[] = {"host", "machine", "node", "sshlogin", "slf", "cnf", NULL};
+    if (word[0] != '-' && word[0] != '+')
+        return false;
+
+    const char *name = text_copy(word, strcspn(word, "=$"));
+    for (const char *const *part = parts; *part; part++)
+        if (strstr(name, *part))
+            return true;
+    return false;
+}
+
+static bool only_reads(const ShellCommand *command, size_t index)
+{
+    static const char *const readers[] = {"cat",  "wc",   "head", "tail", "cut",    "grep", "ls",
+                                          "more", "test", "[",    "[[",   "printf", "echo", NULL};
+    if (index <= command->name)
+        return false;
+
+    const char *name = scan_command_name(command);
+    const char *before = command->words[index - 1].text;
+    bool is_first_file = index == command->name + 1 || before[0] == '-';
+
+    if (text_equal(name, "sort"))
+        return !may_write_its_input(command, "o");
+    if (text_equal(name, "sed") || text_equal(name, "awk"))
+        return !may_write_its_input(command, "i");
+    if (text_equal(name, "cp") || text_equal(name, "uniq"))
+        return is_first_file;
+    if (text_starts_with(name, "mpi") && text_equal(before, "-f"))
+        return true;
+    return text_is_among(name, readers) || is_option_for_hosts(before) ||
+           is_option_for_hosts(command->words[index].text);
+}
+
+static bool is_only_read_at(const char *text, const ShellScan *scan, size_t offset)
+{
+    size_t start = offset;
+    while (start > 0 && offset - start < LONGEST_COUNT && strchr("${\" \t", text[start - 1]))
+        start--;
+    if (start > 0 && text[start - 1] == '<')
+        return true;
+
+    const ShellCommand *command = scan_command_at(scan, offset);
+    if (!command || command->count > MOST_WORDS)
+        return false;
+
+    for (size_t i = 0; i < command->count; i++)
+        if (command->words[i].start <= offset && offset < command->words[i].end)
+            return only_reads(command, i);
+    return false;
+}
+
+bool pbs_may_change_node_file(const char *text, const ShellScan *scan)
+{
+    size_t comment = 0;
+    for (const char *at = strstr(text, PBS_NODE_FILE); at; at = strstr(at + 1, PBS_NODE_FILE)) {
+        size_t offset = (size_t)(at - text);
+        while (comment < scan->comment_count && scan->comments[comment].end <= offset)
+            comment++;
+
+        bool is_comment = comment < scan->comment_count && scan->comments[comment].start < offset;
+        if (!is_comment && !is_only_read_at(text, scan, offset))
+            return true;
+    }
+    return false;
+}
+
 const char *pbs_simplify_node_file(const char *text, bool lists_hosts_once)
 {
     if (!strstr(text, PBS_NODE_FILE))
         return text;
 
     ShellScan scan = scan_script(text);
+    if (pbs_may_change_node_file(text, &scan))
+        return text;
+
     Edits edits = {0};
-    for (size_t i = 0; i < scan.command_count; i++) {
-        const ShellCommand *command = &scan.commands[i];
-        if (scan_assigned(command, scan_assignment_count(command), PBS_NODE_FILE))
-            return text;
-        remove_options(text, command, &edits);
-    }
+    for (size_t i = 0; i < scan.command_count; i++)
+        remove_options(text, &scan.commands[i], &edits);
 
     /* These two would no longer hold what PBS gave them. */
     bool sets_counts = strstr(text, "PBS_NP=") || strstr(text, "PBS_NUM_NODES=");

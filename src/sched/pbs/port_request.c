@@ -2,10 +2,8 @@
 #include "sched/pbs/port.h"
 
 #include "port/gpus.h"
-#include "sched/pbs/chunks.h"
 #include "sched/pbs/options.h"
 #include "util/file.h"
-#include "util/mem.h"
 
 #include <string.h>
 
@@ -14,31 +12,41 @@ enum {
     NEARBY = 100
 };
 
+static bool speaks_of_gpus(const ShellScan *scan)
+{
+    for (size_t i = 0; i < scan->command_count; i++) {
+        const ShellCommand *command = &scan->commands[i];
+        for (size_t j = 0; j < command->count; j++) {
+            const char *word = command->words[j].text;
+            if (strcasestr(word, "gpu") || strcasestr(word, "cuda") || strstr(word, "nvidia") ||
+                text_equal(word, "--nv"))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool asks_gpus(const Port *port)
+{
+    const Request *options = port->porting->options;
+    return port->import.asks_gpus || is_set(options->gpus) || is_set(options->gpus_per_node) ||
+           is_set(options->gpus_per_task);
+}
+
 /* A PBS queue often stands for a kind of node, so its name is not dropped in silence. */
 static void mark_queue(Port *port)
 {
-    const Directive *queue = import_origin(&port->import, OPTION(partition));
+    const char *queue = port->import.request.partition;
     const Porting *porting = port->porting;
-    if (!port->import.request.partition)
-        return;
 
-    bool target_is_chosen = porting->to.target->partition || porting->options->partition;
-    if (strcasestr(queue->value, "gpu") && !port->import.asks_gpus)
+    bool names_gpus = queue && strcasestr(queue, "gpu");
+    if (!asks_gpus(port) && (names_gpus || speaks_of_gpus(&port->scan)))
         port_mark(port, IN_HEADER,
-                  "the queue %s may have brought a GPU, and the script asks for none; if it needs "
+                  "the queue%s%s may have brought a GPU, and the script asks for none; if it needs "
                   "one, add --gpus",
-                  queue->value);
-    else if (!target_is_chosen)
-        port_drop_directive(port, queue, NULL);
-}
-
-/* Launcher lines often take a size from it. */
-static void note_cpu_variable(Port *port, const Chunks *chunks)
-{
-    Number threads = pbs_threads(port, chunks);
-    ShellAssigned variable = {.name = "NCPUS", .texts = STRINGS(text_format("%lld", threads))};
-    if (threads > 0 && !values_of(&port->values, variable.name))
-        APPEND(port->values.items, port->values.count, variable);
+                  queue ? " " : "", queue ? queue : "");
+    else if (queue && !porting->to.target->partition && !porting->options->partition)
+        port_drop_directive(port, import_origin(&port->import, OPTION(partition)), NULL);
 }
 
 /* A member's id is `123[4].server`, from which scripts cut the array's number. */
@@ -70,8 +78,6 @@ void pbs_spell_out(Port *port)
 
     port_spell_out_gpus(port, true);
 
-    Chunks chunks = pbs_chunks(&port->header);
-    note_cpu_variable(port, &chunks);
     mark_queue(port);
     mark_cut_ids(port);
     pbs_mark_removed_logs(port);

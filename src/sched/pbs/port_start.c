@@ -90,6 +90,34 @@ Number pbs_threads(const Port *port, const Chunks *chunks)
     return number_or(port->porting->options->cpus_per_task, given);
 }
 
+static void add_given(Strings *given, const Directive *directive, bool pbs_sets_threads)
+{
+    Strings items = pbs_split_list(directive->value);
+    for (size_t i = 0; i < items.count; i++) {
+        Setting item = pbs_setting(items.items[i]);
+        bool is_replaced = pbs_sets_threads && text_equal(item.name, PBS_THREADS);
+
+        /* PBS did not expand a value. */
+        if (item.value && !strchr(item.value, '$') && !is_replaced)
+            strings_format(given, "%s=%s", item.name, item.value);
+    }
+}
+
+Strings pbs_given_variables(Port *port)
+{
+    Header *header = &port->header;
+    Chunks chunks = pbs_chunks(header);
+    Number threads = pbs_threads(port, &chunks);
+
+    Strings given = {0};
+    for (size_t i = 0; i < header->count; i++)
+        if (text_equal(header->directives[i].option->name, "variables"))
+            add_given(&given, &header->directives[i], threads > 0);
+    if (threads > 0)
+        strings_format(&given, "NCPUS=%lld", threads);
+    return given;
+}
+
 static void export_threads(Port *port, Start *start, const Chunks *chunks)
 {
     const Chunk *each = &chunks->each;

@@ -138,15 +138,6 @@ Number pbs_most_ranks(const Port *port)
     return most;
 }
 
-static void mark_own_node_file(Port *port, const PortLine *line)
-{
-    if (values_of(&port->values, PBS_NODE_FILE) ||
-        scan_assigned(line->command, line->command->name, PBS_NODE_FILE))
-        port_mark(port, line->line.span.start,
-                  "the script sets " PBS_NODE_FILE ", from which an MPI may have taken its ranks "
-                  "and hosts; here they come from the job");
-}
-
 void pbs_mark_steps(Port *port, const Chunks *chunks)
 {
     const Request *options = port->porting->options;
@@ -155,7 +146,7 @@ void pbs_mark_steps(Port *port, const Chunks *chunks)
 
     bool has_size =
         counts_ranks || chunks->origin || is_set(chunks->each.cpus) || is_set(options->nodes);
-    if (!has_size && (port->line_count > 0 || start_first_mention(port, PBS_NODE_FILE)))
+    if (!has_size)
         port_mark(
             port, IN_HEADER,
             "the header gives no size; if qsub's command line or the queue did, add it as options");
@@ -165,11 +156,15 @@ void pbs_mark_steps(Port *port, const Chunks *chunks)
                   "no line here starts tasks on the other nodes; see that whatever does so works "
                   "without PBS");
 
+    bool may_change_node_file = pbs_may_change_node_file(port->text, &port->scan);
     for (size_t i = 0; i < port->line_count; i++) {
         const PortLine *line = &port->lines[i];
         const Launcher *launcher = line->line.launcher;
 
-        mark_own_node_file(port, line);
+        if (may_change_node_file)
+            port_mark(port, line->line.span.start,
+                      "the script may change " PBS_NODE_FILE ", from which an MPI took its ranks "
+                      "and hosts; here they come from the job");
         if (launcher == &pbs_dsh_launcher && line->line.opaque)
             continue;
 

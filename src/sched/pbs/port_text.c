@@ -89,5 +89,6 @@ void pbs_prepare(Port *port)
     port->first_line = missing_first_line(port);
     if (port_is_shell_script(port))
         port->text = pbs_simplify_node_file(port->text, has_one_rank_on_each_node(port));
+    port->given_variables = pbs_given_variables(port);
     mark_odd_shell(port);
 }
