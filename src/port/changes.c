@@ -45,6 +45,10 @@ static void mark_neighbours(Port *port, const PortLine *line, const Step *step)
     if (step->overlaps && !line->to->can_overlap && (reserves_gpus || !port->steps_fit_together))
         port_mark(port, place, "%s waits for the CPUs and GPUs that another step has", to);
 
+    /* It starts its helpers with a step of the scheduler's, which does not overlap. */
+    if (step->overlaps && !line->to->scheduler && from->scheduler && port->plan.nodes > 1)
+        port_mark(port, place, "in a job of several nodes, one %s may wait for another to end", to);
+
     bool was_placed = step->in_background && from->scheduler && !step->overlaps;
     if (was_placed && !line->to->scheduler && !step->fills_job)
         port_mark(port, place, "%s gives steps that run side by side the same nodes and cores", to);
@@ -63,6 +67,21 @@ static void mark_signal(Port *port, const PortLine *line)
     if (port->warns_tasks && had_it != gets_it)
         port_mark(port, line->line.span.start, "under %s, %s the signal before the time limit",
                   launcher_command(line->to), gets_it ? "all ranks get" : "the ranks do not get");
+}
+
+static void note_status(Port *port, const PortLine *line, const Step *step)
+{
+    const Launcher *from = line->line.launcher;
+    bool ends_others = step->coupling == TASKS_COUPLED || step->exit_wait.word;
+    const Launcher *hiding = line->to->hides_failed_status ? line->to : from;
+    if (!ends_others || quantity_count(step->tasks) == 1 || !hiding->hides_failed_status)
+        return;
+
+    const char *contrast =
+        hiding == line->to ? "" : text_format(", unlike %s", launcher_command(line->to));
+    port_note(port,
+              text_format("when a rank fails, %s may fail with the status of those that it ends%s",
+                          launcher_command(hiding), contrast));
 }
 
 void changes_mark_launcher(Port *port, const PortLine *line, const Step *step)
@@ -86,12 +105,7 @@ void changes_mark_launcher(Port *port, const PortLine *line, const Step *step)
         port_note(port, text_format("%s ends the other ranks as soon as one fails",
                                     launcher_command(line->to)));
 
-    bool ends_others = step->coupling == TASKS_COUPLED || step->exit_wait.word;
-    if (ends_others && quantity_count(step->tasks) != 1 && line->to->hides_failed_status)
-        port_note(port, text_format(
-                            "when a rank fails, %s may fail with the status of those that it ends",
-                            launcher_command(line->to)));
-
+    note_status(port, line, step);
     mark_neighbours(port, line, step);
     mark_signal(port, line);
     port_mark_other_options(port, line);

@@ -9,6 +9,7 @@
 #include "port/step.h"
 #include "port/verify.h"
 #include "script/launch.h"
+#include "util/mem.h"
 
 #include <string.h>
 
@@ -47,6 +48,7 @@ static const char *advised_options(const Port *port, const Launcher *launcher, c
 
 static void mark_difference(Port *port, const PortLine *line, const char *written)
 {
+    void *round = mem_mark();
     const char *text = text_format("%s program", written);
     ShellScan scan = scan_script(text);
 
@@ -55,8 +57,12 @@ static void mark_difference(Port *port, const PortLine *line, const char *writte
     const char *difference = "see that this starts the same tasks as before";
     if (scan.command_count > 0 && line_read(text, &scan.commands[scan.command_count - 1], &ported))
         difference = verify_difference(port, line, &ported);
+
+    /* A mark has to outlive the round. */
     if (difference)
         port_mark(port, line->line.span.start, "%s", difference);
+    else
+        mem_free_since(round);
 }
 
 /* A line that was continued before its program stays so. */

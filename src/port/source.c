@@ -5,6 +5,7 @@
 #include "port/definitions.h"
 #include "port/regions.h"
 #include "script/batch.h"
+#include "util/mem.h"
 
 #include <string.h>
 
@@ -56,6 +57,7 @@ static bool check_text(const Port *port, Error *error)
     if (is_siteless)
         return check_scheduler(port, error);
 
+    void *round = mem_mark();
     Findings findings = lint_script(port->text, NULL, NULL);
 
     /* With errors, it may have directives that are misspelt. */
@@ -74,6 +76,8 @@ static bool check_text(const Port *port, Error *error)
                     "the script has errors as it stands; fix them first, with 'hpcgen check "
                     "--fix' where it can%s",
                     findings_error_lines(&findings, porting->path));
+
+    mem_free_since(round);
     return true;
 }
 

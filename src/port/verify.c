@@ -1,6 +1,7 @@
 #include "port/verify.h"
 
 #include "port/step.h"
+#include "util/mem.h"
 
 static bool differ(Quantity wanted, Quantity found)
 {
@@ -122,6 +123,7 @@ static const char *misfit(const Port *port, const PortLine *line, const Step *st
 
 void verify_fit(Port *port, const PortLine *line)
 {
+    void *round = mem_mark();
     for (size_t i = 0; i < line->choice_count; i++) {
         Step step = port_step(port, line, (Number)i);
         const char *reason = misfit(port, line, &step);
@@ -130,4 +132,5 @@ void verify_fit(Port *port, const PortLine *line)
             return;
         }
     }
+    mem_free_since(round);
 }

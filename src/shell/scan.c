@@ -5,6 +5,7 @@
 #include "util/text.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <string.h>
 
 /* Expansions that are nested deeper are not looked into, so that the stack stays small. */
@@ -279,6 +280,20 @@ static bool ends_word(const Scanner *scanner, const ShellWord *word, WordKind ki
     return *at == '\n';
 }
 
+/* Of the characters at the start that mean nothing to the shell. */
+static size_t plain_length(const char *text)
+{
+    static const bool is_special[UCHAR_MAX + 1] = {
+        ['\0'] = true, [' '] = true, ['\t'] = true, ['\r'] = true, ['\n'] = true, [';'] = true,
+        ['&'] = true,  ['|'] = true, ['<'] = true,  ['>'] = true,  ['('] = true,  [')'] = true,
+        ['\\'] = true, ['"'] = true, ['\''] = true, ['$'] = true,  ['`'] = true};
+
+    size_t length = 0;
+    while (!is_special[(unsigned char)text[length]])
+        length++;
+    return length;
+}
+
 static ShellWord scan_word(Scanner *scanner, char closer, WordKind kind)
 {
     ShellWord word = {.start = offset(scanner), .literal = true};
@@ -306,8 +321,8 @@ static ShellWord scan_word(Scanner *scanner, char closer, WordKind kind)
             scan_variable(scanner, false, true);
             buffer_add_bytes(&text, start, (size_t)(scanner->at - start));
         } else {
-            buffer_add_char(&text, *start);
-            scanner->at++;
+            scanner->at += 1 + (kind == WORD_ARITHMETIC ? 0 : plain_length(start + 1));
+            buffer_add_bytes(&text, start, (size_t)(scanner->at - start));
         }
     }
 

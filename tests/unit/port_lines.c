@@ -194,6 +194,9 @@ static const Case cases[] = {
     {GPUS, CORONA, "#SBATCH -n 2 -c 1 --gres=gpu:2\nsrun -n 1 --overlap a &\nsrun -n 1 --overlap b",
      .has = {"CUDA_VISIBLE_DEVICES=0,1"}, .lacks = "--gpus-per-task"},
 
+    {CORES, MPIRUN, TWO_BY_FOUR "srun -n 2 --overlap a &\nwait", .mark = "may wait for another"},
+    {CORES, MPIRUN, TWO "srun -K a", .has = {"those that it ends, unlike mpirun"}},
+
     /* Other launchers, and lines that cannot be read. */
     {MPIRUN, CORES, "#SBATCH -N 2 -n 8 -c 1\nibrun a", .has = {"srun --nodes=2 --ntasks=8"}},
     {MPIRUN, CORES, "#SBATCH -N 2\naprun -n 8 -N 4 -d 2 a",
