@@ -83,7 +83,7 @@ static const Launcher unread = {
     .name = "another site's launcher",
     .programs = (const char *const[]){"jsrun", "lrun", "blaunch", "runjob", "poe", "mpprun",
                                       "ccc_mprun", "mpiexec_mpt", "mpirun_rsh", "gerun", "charmrun",
-                                      "cafrun", "oshrun", "upcrun", NULL},
+                                      "cafrun", "oshrun", "upcrun", "ccmrun", NULL},
     .belongs_to_site = true,
 };
 

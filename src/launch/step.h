@@ -86,6 +86,8 @@ typedef struct {
     bool needs_folder_search;
     /* The script gives it standard input, and each task gets a copy. */
     bool copies_input;
+    /* It is given an input, which only the first task gets. */
+    bool feeds_first_task;
     /* Why the scheduler's releases or settings may start something else; or NULL. */
     const char *doubt;
 

@@ -69,6 +69,23 @@ static void mark_signal(Port *port, const PortLine *line)
                   launcher_command(line->to), gets_it ? "all ranks get" : "the ranks do not get");
 }
 
+/* A scheduler's launcher sets each task's mask anew, and any other passes the script's on. */
+static void mark_gpu_mask(Port *port, const PortLine *line)
+{
+    static const char *const masks[] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", NULL};
+    bool was_set_anew = line->line.launcher->scheduler != NULL;
+    bool is_set_anew = line->to->scheduler != NULL;
+    if (was_set_anew == is_set_anew || port->plan.gpus_per_node <= 0)
+        return;
+
+    for (const char *const *mask = masks; *mask; mask++)
+        if (values_of(&port->values, *mask) ||
+            scan_assigned(line->command, line->command->name, *mask))
+            port_mark(port, line->line.span.start, "%s %s the script's %s, and %s did not",
+                      launcher_command(line->to), is_set_anew ? "replaces" : "passes on", *mask,
+                      launcher_command(line->line.launcher));
+}
+
 static void note_status(Port *port, const PortLine *line, const Step *step)
 {
     const Launcher *from = line->line.launcher;
@@ -108,6 +125,7 @@ void changes_mark_launcher(Port *port, const PortLine *line, const Step *step)
     note_status(port, line, step);
     mark_neighbours(port, line, step);
     mark_signal(port, line);
+    mark_gpu_mask(port, line);
     port_mark_other_options(port, line);
 }
 

@@ -129,6 +129,22 @@ static size_t count_choices(const Port *port, Step step)
     return count;
 }
 
+/* Which tasks get the input matters only if the script gives the line one. */
+static void read_input(LaunchLine *line, bool has_input)
+{
+    Step *step = &line->step;
+    for (size_t i = 0; i < line->option_count; i++) {
+        LineOption *option = &line->options[i];
+        if (option->field == FIELD_INPUT && text_equal(option->value, "0")) {
+            option->field = FIELD_IMPLIED;
+            step->copies_input = false;
+        }
+    }
+
+    step->feeds_first_task = has_input && !step->copies_input;
+    step->copies_input = has_input && step->copies_input;
+}
+
 void lines_find(Port *port)
 {
     for (size_t i = 0; i < port->scan.command_count; i++) {
@@ -145,7 +161,7 @@ void lines_find(Port *port)
         line->step.needs_folder_search =
             line->launcher->searches_folder && may_be_in_folder(port, line);
         line->step.in_background = scan_in_background(&port->scan, &found.command->place);
-        line->step.copies_input = line->step.copies_input && found.command->place.has_input;
+        read_input(line, found.command->place.has_input);
         port->has_background_step = port->has_background_step || line->step.in_background;
         found.choice_count = count_choices(port, line->step);
         APPEND(port->lines, port->line_count, found);

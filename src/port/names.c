@@ -41,27 +41,54 @@ static bool is_site_path(const Port *port, const char *path)
     return text_is_word(top, "_.-") && !exists_on_target(port, path);
 }
 
-/* Of `NAME=/path` or `--option=/path`, the value. */
-static const char *path_in(const char *word)
+/* A word may hold several, as `PATH=$PATH:/a/bin` and a quoted command do. NULL if it has none. */
+static const char *first_site_path(const Port *port, const char *word, bool is_folder)
 {
-    const char *equals = strchr(word, '=');
-    return word[0] != '/' && equals ? equals + 1 : word;
+    if (!strchr(word, '/'))
+        return NULL;
+
+    Strings parts = strings_split(word, " \t\n=:,'\"()");
+    for (size_t i = 0; i < parts.count; i++)
+        if (is_site_path(port, is_folder ? text_format("%s/", parts.items[i]) : parts.items[i]))
+            return parts.items[i];
+    return NULL;
 }
 
 static void mark_first_path(Port *port, const ShellCommand *command)
 {
     /* Their patterns look like paths. */
     static const char *const take_patterns[] = {"sed", "awk", "grep", NULL};
-    if (text_is_among(scan_command_name(command), take_patterns))
+    const char *name = scan_command_name(command);
+    if (text_is_among(name, take_patterns))
         return;
 
     for (size_t i = 0; i < command->count; i++) {
-        const char *path = path_in(command->words[i].text);
-        if (is_site_path(port, path)) {
+        /* What follows a substitution is no whole path, and its commands come by themselves. */
+        const char *word = command->words[i].text;
+        if (!command->words[i].literal)
+            word = text_copy(word, strcspn(word, "(`"));
+
+        const char *path = first_site_path(port, word, text_equal(name, "cd"));
+        if (path) {
             port_mark(port, command->words[i].start, "see that %.200s exists on %s", path,
                       port->plan.site->name);
             return;
         }
+    }
+}
+
+/* Hosts have other names on the target, and not every site lets a job log in to its nodes. */
+static void mark_login(Port *port, const ShellCommand *command)
+{
+    static const char *const programs[] = {"ssh", "scp", "rsh", "pdsh", NULL};
+    for (size_t i = 0; i < command->count && i <= command->name; i++) {
+        const char *word = command->words[i].text;
+        const char *equals = strchr(word, '=');
+        const char *program = path_base(equals ? equals + 1 : word);
+        if (text_is_among(program, programs))
+            port_mark(port, command->words[i].start,
+                      "see that %s reaches its host from a job on %s", program,
+                      port->plan.site->name);
     }
 }
 
@@ -118,5 +145,6 @@ void port_site_names(Port *port)
                       port->plan.site->name);
         else
             mark_first_path(port, command);
+        mark_login(port, command);
     }
 }

@@ -68,8 +68,9 @@ bool scan_has_variable_at(const ShellScan *scan, size_t offset)
 
 static bool sets_up_software(const char *argument)
 {
-    static const char *const files[] = {"activate", "conda.sh",   ".bashrc",      ".bash_profile",
-                                        ".profile", "setvars.sh", "setup-env.sh", NULL};
+    static const char *const files[] = {"activate",      "conda.sh",   ".bashrc",
+                                        ".bash_profile", ".profile",   "setvars.sh",
+                                        "setup-env.sh",  "deactivate", NULL};
     return text_is_among(path_base(argument), files) || text_starts_with(argument, "/etc/") ||
            strstr(argument, "/init/") || strstr(argument, " shell.bash hook");
 }

@@ -195,6 +195,16 @@ static const Case cases[] = {
      .has = {"CUDA_VISIBLE_DEVICES=0,1"}, .lacks = "--gpus-per-task"},
 
     {CORES, MPIRUN, TWO_BY_FOUR "srun -n 2 --overlap a &\nwait", .mark = "may wait for another"},
+    {MPIRUN, CORES, TWO "mpirun a <input", .has = {" --input=0 "}},
+    {MPIRUN, CORONA, TWO "b | mpirun a", .has = {" --input=0 "}},
+    {CORES, MPIRUN, TWO "srun --input=0 a <input", .lacks = "--stdin"},
+    {CORES, CORONA, TWO "srun a <input", .lacks = "--input"},
+    {GPUS, CORONA, TWO "#SBATCH --gres=gpu:2\nCUDA_VISIBLE_DEVICES=1 mpirun a",
+     .mark = "flux run replaces the script's CUDA_VISIBLE_DEVICES"},
+    {CORES, CORONA, ONE "cd /data\ncd /tmp\ncd /", .mark = "see that /data exists"},
+    {CORES, CORONA, ONE "PATH=$PATH:/apps/bin\na $(pwd)/b/c http://d/e/f",
+     .mark = "/apps/bin exists"},
+    {CORES, CORONA, ONE "ssh login1 a", .mark = "ssh reaches its host"},
     {CORES, MPIRUN, TWO "srun -K a", .has = {"those that it ends, unlike mpirun"}},
 
     /* Other launchers, and lines that cannot be read. */
@@ -275,6 +285,10 @@ static const Case pbs_cases[] = {
     {NULL, CORES, SERIAL ". conf\nsource venv/bin/activate", .mark = "conf is not ported"},
     {NULL, CORES, EIGHT_RANKS "mpirun bash -e step", .mark = "step is not ported"},
     {NULL, CORES, SERIAL "rm -f $PBS_O_WORKDIR/*", .mark = "own log"},
+    {NULL, CORES, SERIAL "#PBS -o logs/a.out\nmkdir -p logs/", .mark = "make logs before"},
+    {NULL, CORES, SERIAL "#PBS -N a/b", .mark = "puts its log in a folder"},
+    {NULL, CORES, SERIAL "rm $PBS_JOBNAME.o$id $file $a.txt", .mark = "own log"},
+    {NULL, CORES, SERIAL "rm $file $a.txt", .lacks = "own log"},
     {NULL, CORES, SERIAL "rm j.o*", .mark = "own log"},
     {NULL, CORES, SERIAL "find . -type f -delete", .mark = "own log"},
     {NULL, CORES, SERIAL "#PBS -o logs/a.out\nd=./logs\nrm -r $d/", .mark = "own log"},

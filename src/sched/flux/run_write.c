@@ -72,6 +72,8 @@ static void add_manner(const Step *step, Buffer *line)
         buffer_add(line, " -o cpu-affinity=per-task");
     if (step->cyclic)
         buffer_add(line, " --taskmap=cyclic");
+    if (step->feeds_first_task)
+        buffer_add(line, " --input=0");
 
     /* By default Flux ends the other tasks 30 seconds after the first one exits. */
     buffer_format(line, " -o exit-timeout=%s",

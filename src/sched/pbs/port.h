@@ -21,7 +21,7 @@ const char *pbs_simplify_node_file(const char *text, bool lists_hosts_once);
 void pbs_spell_out(Port *port);
 
 /* port_logs.c */
-void pbs_mark_removed_logs(Port *port);
+void pbs_mark_logs(Port *port);
 
 /* port_calls.c */
 void pbs_mark_called_scripts(Port *port);

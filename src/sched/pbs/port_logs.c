@@ -1,6 +1,8 @@
-/* PBS keeps a log elsewhere until the job ends, so a script could clear the log's folder. */
+/* PBS keeps a log elsewhere until the job ends, so a script could make or clear the log's folder.
+ */
 #include "sched/pbs/port.h"
 
+#include "port/dialect.h"
 #include "util/file.h"
 
 #include <fnmatch.h>
@@ -40,6 +42,20 @@ static const char *plain_path(const Port *port, const char *word)
     return text_ends_with(path, "/") ? text_copy(path, strlen(path) - 1) : path;
 }
 
+/* `$NAME.o$ID` is `*.o*`. A name that is only a variable says nothing. */
+static const char *name_pattern(const char *name)
+{
+    Buffer pattern = {0};
+    for (const char *at = name; *at; at++) {
+        buffer_add_char(&pattern, *at == '$' ? '*' : *at);
+        if (*at == '$')
+            at += scan_name_length(at + 1);
+    }
+
+    const char *text = buffer_text(&pattern);
+    return text[strspn(text, "*")] ? text : name;
+}
+
 static bool may_name_log(const char *path, const Log *log)
 {
     if (fnmatch(path, log->folder, FNM_PATHNAME | FNM_LEADING_DIR | FNM_PERIOD) == 0)
@@ -49,7 +65,7 @@ static bool may_name_log(const char *path, const Log *log)
     const char *folder = strchr(path, '/') ? path_folder(path) : NULL;
     bool is_unknown = !folder || (strchr(folder, '$') && !strstr(folder, "TMPDIR"));
     return (is_unknown || text_equal(folder, log->folder)) &&
-           fnmatch(path_base(path), log->name, 0) == 0;
+           fnmatch(name_pattern(path_base(path)), log->name, 0) == 0;
 }
 
 static bool has_word(const ShellCommand *command, const char *text)
@@ -96,8 +112,38 @@ static void mark_removals(Port *port, const char *path)
     }
 }
 
-void pbs_mark_removed_logs(Port *port)
+static bool makes_folder(const Port *port, const char *folder)
 {
+    for (size_t i = 0; i < port->scan.command_count; i++) {
+        const ShellCommand *command = &port->scan.commands[i];
+        if (!text_equal(scan_command_name(command), "mkdir"))
+            continue;
+
+        for (size_t j = command->name + 1; j < command->count; j++)
+            if (text_equal(path_base(plain_path(port, command->words[j].text)), path_base(folder)))
+                return true;
+    }
+    return false;
+}
+
+/* port/names.c marks every folder for a target that never makes one. */
+static void mark_late_folder(Port *port, const char *path)
+{
+    const char *name = port->request.job_name;
+    if (path && name && strchr(name, '/') && strstr(path, "%x"))
+        port_mark(port, IN_HEADER,
+                  "the / in the job's name puts its log in a folder; give --output");
+    else if (path && strchr(path, '/') && port->to->dialect->makes_log_folders &&
+             makes_folder(port, path_folder(path)))
+        port_mark(port, IN_HEADER,
+                  "the log is now opened before the script starts, so make %s before submitting",
+                  path_folder(path));
+}
+
+void pbs_mark_logs(Port *port)
+{
+    mark_late_folder(port, port->request.output);
+    mark_late_folder(port, port->request.error);
     mark_removals(port, port->request.output);
     mark_removals(port, port->request.error);
 }

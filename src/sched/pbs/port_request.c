@@ -80,7 +80,7 @@ void pbs_spell_out(Port *port)
 
     mark_queue(port);
     mark_cut_ids(port);
-    pbs_mark_removed_logs(port);
+    pbs_mark_logs(port);
 
     if (!is_set(request->time) && !is_set(port->porting->options->time))
         port_mark(port, IN_HEADER,

@@ -60,6 +60,8 @@ static void add_manner(const Step *step, Buffer *line)
 
     if (step->cyclic)
         buffer_add(line, " --distribution=cyclic");
+    if (step->feeds_first_task)
+        buffer_add(line, " --input=0");
     if (step->coupling == TASKS_COUPLED)
         buffer_add(line, " --kill-on-bad-exit=1");
     buffer_add(line, line_size_option("--wait=", step->exit_wait));
