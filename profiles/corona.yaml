@@ -15,7 +15,7 @@ sources:
   site: {title: "LLNL's hardware page for Corona", date: read 2027-01}
   tutorial: {title: "LLNL/HPC-Tutorials, flux/section3.md and section4.md", date: 2025-03-11}
   launcher: {title: "LBANN/HPC-launcher, systems/lc/corona.py", date: 2026-08-02}
-  mpibind: {title: "LLNL/mpibind, flux/plugin.c and tutorials/flux", date: 2025-12-03}
+  mpibind: {title: "LLNL/mpibind, flux/plugin.c, flux/options.md and tutorials/flux", date: 2025-12-03}
   spack: {title: "LLNL/radiuss-spack-configs, toss_4_x86_64_ib/corona", date: 2025-12-19}
 source: site
 cited: {default_partition: tutorial, default_time: tutorial, gpu_arch: launcher, rocm: spack}
@@ -43,4 +43,7 @@ advice:
   # for. That gives each rank its own near GPU only when the ranks fill the node. The mask that it may have given
   # the whole job would hide Flux's own.
   mpibind-off: {source: mpibind, unless: [task-per-gpu, own-gpus, all-cores], launcher_options: -o mpibind=off --env=-ROCR_VISIBLE_DEVICES}
+  # mpibind would set these two in each task, over the user's values, and for PyTorch too. So the script sets them in its place.
+  own-placement: {source: mpibind, when: [task-per-gpu, own-gpus, all-cores], launcher_options: "-o mpibind=omp_places,omp_proc_bind"}
+  threads: {source: mpibind, when: [task-per-gpu, own-gpus, all-cores, threads], environment: {OMP_PLACES: threads, OMP_PROC_BIND: spread}}
   container: {when: container, note: "the profile's sources name no container runtime, so the job tries Apptainer"}

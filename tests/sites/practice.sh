@@ -462,6 +462,12 @@ test_corona() {
     run_job corona -t 5 -N 2 -n 16 probe
     same "$(ranks cores)" "$(twice "$(blocks 8 6)")"
     same "$(ranks gpus | tr ' ' '\n' | xargs -n 4 sh -c 'printf "%s\n" "$@" | sort' - | paste -sd' ')" "$(twice '0 1 2 3 4 5 6 7')"
+    has "$log" 'OMP_NUM_THREADS=6 OMP_PLACES=threads OMP_PROC_BIND=spread'
+
+    # The user's placement of threads wins over mpibind's.
+    run_job corona -t 5 -N 1 -n 8 --env OMP_PLACES=cores --setup 'export OMP_PROC_BIND=close' probe
+    same "$(ranks OMP_PLACES) $(ranks OMP_PROC_BIND)" "$(each 8 cores) $(each 8 close)"
+    same "$(ranks cores)" "$(blocks 8 6)"
 
     # It would put these eight on four GPUs.
     run_job corona -t 5 -N 1 -n 8 -c 2 --gpus-per-task 1 probe
@@ -476,6 +482,7 @@ test_corona() {
 
     run_job corona -t 5 -N 2 -n 16 --uses pytorch ./train
     ranks_can_join 16
+    lacks "$log" OMP_PLACES OMP_PROC_BIND
 
     run_job corona -t 5 --container image.sif probe
     has "$(calls)" 'apptainer exec --rocm image.sif probe'
