@@ -67,6 +67,19 @@ static json_t *setup_steps(const Partition *partition, const Settings *settings)
     return json_strings(&code);
 }
 
+/* A value that the user has set stays. */
+static const char *export_unless_set(const Strings *assignments, const char *separator)
+{
+    Strings operands = {0};
+    for (size_t i = 0; i < assignments->count; i++) {
+        const char *assignment = assignments->items[i];
+        const char *name = text_copy(assignment, strcspn(assignment, "="));
+        const char *value = shell_quote_posix(assignment + strlen(name) + 1);
+        strings_format(&operands, "[ -n \"${%s+set}\" ] || export %s=%s", name, name, value);
+    }
+    return strings_join(&operands, separator);
+}
+
 static void add_setup(const Partition *partition, const Launcher *launcher,
                       const Settings *settings, json_t *data)
 {
@@ -74,12 +87,12 @@ static void add_setup(const Partition *partition, const Launcher *launcher,
     json_array_append_new(toolkits, toolkit_of(partition, VENDOR_AMD));
     json_array_append_new(toolkits, toolkit_of(partition, VENDOR_NVIDIA));
     json_t *mpi = launcher->needs_mpi ? tool_for_mpi(partition) : NULL;
-    Strings for_ranks = words_exports(&partition->rank_environment, SHELL_POSIX);
+    const char *for_ranks = export_unless_set(&partition->rank_environment, "\n    ");
 
     PUT(data, "tools", toolkits);
     PUT(data, "mpi", mpi ? mpi : json_null());
     PUT(data, "arch_by_host", arch_by_host(partition));
-    PUT(data, "rank_environment", json_strings(&for_ranks));
+    PUT(data, "rank_environment", json_text(*for_ranks ? for_ranks : NULL));
     PUT(data, "env_steps", setup_steps(partition, settings));
 }
 
@@ -99,19 +112,6 @@ static void add_gpu_defaults(const EnvTarget *target, json_t *data)
     PUT(data, "pytorch", json_boolean(advice_is_declared(request, target->launcher, WHEN_PYTORCH)));
 }
 
-/* A value that the user has set stays. */
-static const char *export_unless_set(const Strings *assignments)
-{
-    Strings operands = {0};
-    for (size_t i = 0; i < assignments->count; i++) {
-        const char *assignment = assignments->items[i];
-        const char *name = text_copy(assignment, strcspn(assignment, "="));
-        const char *value = shell_quote_posix(assignment + strlen(name) + 1);
-        strings_format(&operands, "[ -n \"${%s+set}\" ] || export %s=%s", name, name, value);
-    }
-    return strings_join(&operands, "; ");
-}
-
 static void add_statement(Strings *statements, const char *test, const char *code)
 {
     if (!*code)
@@ -123,7 +123,7 @@ static void add_linked(const EnvAdvice *item, Strings *statements)
 {
     const char *code =
         text_format("case %s in *%s*) %s ;; esac", advice_code_libraries("\"$1\""),
-                    item->advice->if_linked, export_unless_set(&item->advice->environment));
+                    item->advice->if_linked, export_unless_set(&item->advice->environment, "; "));
     add_statement(statements, item->test, code);
 }
 
@@ -144,7 +144,7 @@ static void add_advice(const EnvTarget *target, const EnvAdviceList *list, json_
         /* The script's own launcher lines may not bind, and then threads must not be placed. */
         bool places_threads = strings_contain(&advice->when, conditions[WHEN_THREADS].name);
         add_statement(places_threads ? &for_command : &when_sourced, item->test,
-                      export_unless_set(&advice->environment));
+                      export_unless_set(&advice->environment, "; "));
 
         Strings steps = advice_code_setup(advice);
         for (size_t j = 0; j < steps.count; j++)

@@ -16,6 +16,12 @@ test_sourcing_is_harmless_in_every_shell() {
     expect 0 dash -c 'eval "$(hpcgen env oci)"; echo "$NCCL_IB_HCA"' && has "$out" =mlx5_0,
 }
 
+test_a_variable_that_the_user_has_set_stays() {
+    hpcgen env oci >site.sh
+    NCCL_IB_HCA=mine expect 0 dash -c '. ./site.sh && printenv NCCL_IB_HCA'
+    same "$out" mine
+}
+
 test_an_error_fails_the_script_that_evals_it() {
     local shell arguments
     for shell in bash zsh dash; do
