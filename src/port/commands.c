@@ -10,6 +10,11 @@
 
 #include <string.h>
 
+/* Of those that are searched for a function. It keeps a huge script quick. */
+enum {
+    MOST_BLOCKS = 200
+};
+
 /* False if the command has no counterpart. */
 static bool replace_query(Port *port, const ShellWord *words, size_t count)
 {
@@ -55,7 +60,16 @@ static bool names_known_launcher(const Port *port, const char *word)
     return launcher_of_program(program) || foreign_launcher(program);
 }
 
-/* A site's wrapper has a name like mpirun's, or takes its `-np`. */
+/* The function's own lines are ported. */
+static bool defines_function(const Port *port, const char *name)
+{
+    for (size_t i = 0; i < port->scan.block_count && i < MOST_BLOCKS; i++)
+        if (text_equal(port->scan.blocks[i].function, name))
+            return true;
+    return false;
+}
+
+/* A site's wrapper has a launcher's kind of name, or takes mpirun's `-np`. */
 static bool may_be_unknown_launcher(const Port *port, const ShellCommand *command)
 {
     static const char *const others[] = {"cp", "mv", "echo", "printf", "wget", "for", NULL};
@@ -63,14 +77,19 @@ static bool may_be_unknown_launcher(const Port *port, const ShellCommand *comman
     if (command->place.is_text || text_is_among(name, others))
         return false;
 
-    bool looks_like_one = strcasestr(name, "mpirun") || strcasestr(name, "mpiexec");
+    bool is_installed = !strchr(command->words[command->name].text, '/');
+    bool may_start_tasks = is_installed && port->plan.tasks > 1 &&
+                           (text_ends_with(name, "run") || strstr(name, "launch"));
+
+    bool looks_like_one =
+        may_start_tasks || strcasestr(name, "mpirun") || strcasestr(name, "mpiexec");
     for (size_t i = command->name + 1; i + 1 < command->count; i++)
         looks_like_one = looks_like_one || text_equal(command->words[i].text, "-np");
 
     for (size_t i = command->name; looks_like_one && i < command->count; i++)
         if (names_known_launcher(port, command->words[i].text))
             return false;
-    return looks_like_one;
+    return looks_like_one && !defines_function(port, name);
 }
 
 static void port_command(Port *port, const ShellCommand *command)
@@ -99,7 +118,7 @@ static void port_command(Port *port, const ShellCommand *command)
                   port->to->title);
     } else if (!port->same_site && may_be_unknown_launcher(port, command)) {
         port_mark(port, span.start,
-                  "if %.200s starts MPI ranks, see that it works on %s, and that the header has a "
+                  "if %.200s starts tasks, see that it works on %s, and that the header has a "
                   "task for each",
                   name, port->plan.site->name);
     }
@@ -129,11 +148,15 @@ static void mark_unread_launcher(Port *port, size_t offset, const Launcher *laun
         port_mark(port, offset, "see that this %s still starts the same tasks", name);
 }
 
-/* The name starts a word or follows `bin/`, and a word ends with it. */
+/* The name starts a word or follows `bin/`, or any folder if it is MPI's, and a word ends with it.
+ */
 static bool may_be_called(const char *text, size_t start, size_t end)
 {
     bool follows_folder =
         start >= strlen("bin/") && text_starts_with(text + start - strlen("bin/"), "bin/");
+    if (start > 0 && text[start - 1] == '/' && text_starts_with(text + start, "mpi"))
+        follows_folder = true;
+
     bool starts_word = start == 0 || strchr(" \t\n\"'`(;|&=", text[start - 1]);
     return (starts_word || follows_folder) && strchr(" \t\n\"'`);", text[end]);
 }

@@ -1,7 +1,8 @@
 /* Modules and paths belong to one site, and only their user knows what they are on another. */
-#include "port/stages.h"
+#include "port/names.h"
 
 #include "port/dialect.h"
+#include "port/stages.h"
 #include "util/file.h"
 #include "util/mem.h"
 
@@ -41,17 +42,20 @@ static bool is_site_path(const Port *port, const char *path)
     return text_is_word(top, "_.-") && !exists_on_target(port, path);
 }
 
-/* A word may hold several, as `PATH=$PATH:/a/bin` and a quoted command do. NULL if it has none. */
-static const char *first_site_path(const Port *port, const char *word, bool is_folder)
+bool names_mark_path(Port *port, size_t offset, const char *word, bool is_folder)
 {
     if (!strchr(word, '/'))
-        return NULL;
+        return false;
 
-    Strings parts = strings_split(word, " \t\n=:,'\"()");
-    for (size_t i = 0; i < parts.count; i++)
-        if (is_site_path(port, is_folder ? text_format("%s/", parts.items[i]) : parts.items[i]))
-            return parts.items[i];
-    return NULL;
+    Strings parts = strings_split(word, " \t\n=:,'\"(");
+    for (size_t i = 0; i < parts.count; i++) {
+        const char *path = text_copy(parts.items[i], strcspn(parts.items[i], ")"));
+        if (is_site_path(port, is_folder ? text_format("%s/", path) : path)) {
+            port_mark(port, offset, "see that %.200s exists on %s", path, port->plan.site->name);
+            return true;
+        }
+    }
+    return false;
 }
 
 static void mark_first_path(Port *port, const ShellCommand *command)
@@ -68,12 +72,9 @@ static void mark_first_path(Port *port, const ShellCommand *command)
         if (!command->words[i].literal)
             word = text_copy(word, strcspn(word, "(`"));
 
-        const char *path = first_site_path(port, word, text_equal(name, "cd"));
-        if (path) {
-            port_mark(port, command->words[i].start, "see that %.200s exists on %s", path,
-                      port->plan.site->name);
+        bool is_folder = text_equal(name, "cd") || i < scan_assignment_count(command);
+        if (names_mark_path(port, command->words[i].start, word, is_folder))
             return;
-        }
     }
 }
 
@@ -146,5 +147,11 @@ void port_site_names(Port *port)
         else
             mark_first_path(port, command);
         mark_login(port, command);
+    }
+
+    for (size_t i = 0; i < port->scan.document_count; i++) {
+        ShellSpan span = port->scan.documents[i];
+        names_mark_path(port, span.start, text_copy(port->text + span.start, span.end - span.start),
+                        false);
     }
 }

@@ -129,12 +129,26 @@ static void note_lost(const Port *port, const ShellVariable *variable, const cha
     note_use(port, variable, &uses->lost[index]);
 }
 
+/* Each site has its own number of CPUs for a GPU job that names none. */
+static void mark_default_cpus(Port *port, size_t offset, const char *name)
+{
+    const Request *old = &port->old_request;
+    if (port->same_site || !text_is_among(name, port->from->dialect->variables[MEANS_CPUS_ON_NODE]))
+        return;
+
+    bool counts_cpus = is_set(old->cpus_per_task) || is_set(old->cpus_per_gpu);
+    if (!counts_cpus && port->plan.gpus_per_node > 0 && !port->old_job.whole_nodes)
+        port_mark(port, offset, "%s now counts the CPUs that this site gives a GPU job", name);
+}
+
 static void rename_uses(Port *port, Uses *uses)
 {
     for (size_t i = 0; i < port->scan.variable_count; i++) {
         const ShellVariable *variable = &port->scan.variables[i];
         ShellSpan span = {.start = variable->start, .end = variable->end};
         const char *name = text_copy(port->text + span.start, span.end - span.start);
+
+        mark_default_cpus(port, span.start, name);
 
         Meaning meaning;
         if (renaming_find(port, name, &meaning)) {

@@ -109,7 +109,7 @@ static void scan_variable(Scanner *scanner, bool in_braces, bool in_arithmetic)
 }
 
 /* At `((`, or at the `[` of the older `$[...]`. In arithmetic, every name is a variable, and `<<`
- * is a shift. One that is never closed ends at `stop`. */
+ * is a shift. With a `stop`, it ends there at the latest, and its commands are not read. */
 static void scan_arithmetic(Scanner *scanner, char stop)
 {
     const char *brackets = *scanner->at == '[' ? "[]" : "()";
@@ -118,6 +118,13 @@ static void scan_arithmetic(Scanner *scanner, char stop)
     while (*scanner->at && *scanner->at != stop) {
         if (scan_name_length(scanner->at) > 0) {
             scan_variable(scanner, scanner->at[-1] == '{', true);
+            continue;
+        }
+
+        bool starts_command =
+            looking_at(scanner, "`") || (looking_at(scanner, "$(") && scanner->at[2] != '(');
+        if (starts_command && !stop && scanner->depth < DEEPEST_NESTING) {
+            scan_expansion(scanner);
             continue;
         }
 

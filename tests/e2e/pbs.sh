@@ -77,7 +77,7 @@ test_what_the_header_leaves_open_is_marked() {
     script '#PBS -l nodes=2:ppn=2 -o logs/a.log' 'cd $PBS_O_WORKDIR' 'mkdir -p logs' 'rm -f logs/*' ./start-all
     mkdir logs
     port corona
-    has "$err" 'no walltime' 'make logs before' "job.pbs:5: this may remove the job's own log" 'on the other nodes'
+    has "$err" 'no walltime' 'make logs before' "job.pbs:5: this may take away the job's own log" 'on the other nodes'
     has "$out" 'export PBS_NODEFILE='
 
     script '#PBS -N a' 'mpirun -np $(wc -l <$PBS_NODEFILE) ./fit'

@@ -44,13 +44,24 @@ static const ShellWord *called_script(const Port *port, const ShellCommand *comm
     return script_run_by(command, line && line->command == command ? lines_program(line) : name);
 }
 
+/* As `torque-launch` and `pbs-spark-submit` are. */
+static bool is_made_for_pbs(const Port *port, const char *name)
+{
+    bool is_marked_anyway = text_is_among(name, port->from->dialect->commands) || strchr(name, '$');
+    return (strstr(name, "pbs") || strstr(name, "torque")) && !is_marked_anyway;
+}
+
 void pbs_mark_called_scripts(Port *port)
 {
     for (size_t i = 0; i < port->scan.command_count; i++) {
-        const ShellWord *script = called_script(port, &port->scan.commands[i]);
+        const ShellCommand *command = &port->scan.commands[i];
+        const ShellWord *script = called_script(port, command);
         if (script)
             port_mark(port, script->start,
                       "%.200s is not ported; see that it needs no PBS_ variable", script->text);
+        else if (is_made_for_pbs(port, scan_command_name(command)))
+            port_mark(port, command->words[0].start, "see that %.200s works without PBS",
+                      scan_command_name(command));
     }
 }
 

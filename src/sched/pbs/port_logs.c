@@ -89,10 +89,12 @@ static bool removes_what_it_finds(const ShellCommand *command)
 
 static bool may_remove(const Port *port, const ShellCommand *command, const Log *log)
 {
-    if (!text_equal(scan_command_name(command), "rm"))
+    bool moves = text_equal(scan_command_name(command), "mv");
+    if (!moves && !text_equal(scan_command_name(command), "rm"))
         return removes_what_it_finds(command);
 
-    for (size_t i = command->name + 1; i < command->count; i++)
+    size_t end = moves ? command->count - 1 : command->count;
+    for (size_t i = command->name + 1; i < end; i++)
         if (may_name_log(plain_path(port, command->words[i].text), log))
             return true;
     return false;
@@ -108,7 +110,7 @@ static void mark_removals(Port *port, const char *path)
         const ShellCommand *command = &port->scan.commands[i];
         if (may_remove(port, command, &log))
             port_mark(port, command->words[0].start,
-                      "this may remove the job's own log, which PBS delivered only at the end");
+                      "this may take away the job's own log, which PBS delivered only at the end");
     }
 }
 

@@ -2,6 +2,7 @@
 #include "sched/pbs/port.h"
 
 #include "port/dialect.h"
+#include "port/names.h"
 #include "sched/pbs/chunks.h"
 #include "sched/pbs/options.h"
 #include "sched/pbs/values.h"
@@ -55,6 +56,14 @@ static void define_constants(Port *port, Start *start)
                        text_format("%lld", port->plan.time * SECONDS_PER_MINUTE));
 }
 
+/* Some sites take a variable of -v as the image to run the whole job in. */
+static void mark_container(Port *port, const char *name)
+{
+    bool names_image = strstr(name, "IMAGE") || strstr(name, "CONTAINER");
+    if (names_image && !start_first_mention(port, name))
+        port_mark(port, IN_HEADER, "if %.200s put the job in a container, nothing here does", name);
+}
+
 /* A name with no value passes a variable on, and the job now gets them all. */
 static void export_list(Port *port, Start *start, const Directive *directive)
 {
@@ -74,6 +83,8 @@ static void export_list(Port *port, Start *start, const Directive *directive)
                       item.name);
         } else if (item.value) {
             add_export(start, item.name, shell_quote_posix(item.value), NULL);
+            names_mark_path(port, IN_HEADER, item.value, true);
+            mark_container(port, item.name);
             if (strchr(item.value, '$'))
                 port_mark(port, IN_HEADER, "PBS did not expand the $ in %s, and neither does this",
                           item.name);
@@ -216,8 +227,10 @@ void pbs_describe_start(Port *port, Start *start)
     define_for_array(port, start);
 
     const char *work_folder = pbs_value(header, "work-folder");
-    if (work_folder)
+    if (work_folder) {
         define_if_used(port, start, "PBS_O_WORKDIR", shell_quote_posix(work_folder));
+        names_mark_path(port, IN_HEADER, work_folder, true);
+    }
 
     for (size_t i = 0; i < header->count; i++)
         if (text_equal(header->directives[i].option->name, "variables"))
