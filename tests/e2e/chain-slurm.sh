@@ -68,3 +68,17 @@ test_chain_runs_where_squeue_is_noisy_or_broken() {
     done
     same "$(xargs <ran)" '1 2 1 2'
 }
+
+test_link_asks_again_while_the_controller_is_silent() {
+    slow
+    use_rough oci
+    local controller
+    controller=$(<"$(sed -n 's/^SlurmctldPidFile=//p' "$SLURM_CONF")")
+    program silent/squeue "if mkdir '$PWD/once' 2>/dev/null; then kill -STOP $controller; trap 'kill -CONT $controller' EXIT; fi
+        $(command -v squeue) \"\$@\""
+    PATH=$PWD/silent:$PATH expect 0 hpcgen submit oci --repeat 2 --run "$LINK"
+    id=$out
+    eventually 120 has_run '1 2' 2>/dev/null
+    has "$(cat ./*"${id}_1.out")" 'hpcgen: ' 'timed out'
+    expect 0 timeout 60 hpcgen wait "$id"
+}

@@ -35,10 +35,16 @@ test_loop_in_a_script_that_sources_the_site() {
     use_rough cosma
     hpcgen env cosma8-serial >site.sh
     printf '%s\n' a b >list
-    program job.sh '. ./site.sh; while read -r x; do hpcgen_run echo "$x"; done <list'
-    sbatch -A dp999 -p cosma8-serial -t 5 -n 2 -o log job.sh
-    eventually 60 prints_nothing squeue -h
-    same "$(xargs <log)" 'a a b b'
+    local shell
+    for shell in bash zsh dash; do
+        printf '#!/bin/%s\n%s\n' "$shell" 'set -eu; . ./site.sh
+            while read -r x; do hpcgen_run echo "file $x"; done <list
+            sed "s/$/,z/" list | while IFS=, read -r x y; do hpcgen_run echo "pipe $x$y"; done
+            echo c | hpcgen_run sed "s/^/fed /"' >job.sh
+        sbatch -A dp999 -p cosma8-serial -t 5 -n 2 -o log job.sh
+        eventually 60 prints_nothing squeue -h
+        same "$shell $(xargs <log)" "$shell file a file a file b file b pipe az pipe az pipe bz pipe bz fed c"
+    done
 }
 
 test_shell_can_start_steps() {
