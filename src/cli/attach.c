@@ -88,7 +88,7 @@ static bool choose_member(const Job *job, const Member **member, Error *error)
     const Job *part = job_named_part(job);
     if (job_is_over(part))
         return FAIL(error, STATUS_USAGE, "the job %s is not running: its state is '%s'",
-                    job_label(job), state_names[job_outcome(part)->state]);
+                    job_label(job), state_names[job_state(part)]);
 
     *member = NULL;
     for (size_t i = 0; i < part->member_count; i++) {
@@ -199,7 +199,7 @@ static void tell(void *context, TunnelEvent event)
                    "logs %s' may say which port yours took",
                    attaching->port, node_name(attaching), job_label(attaching->job));
     if (event == TUNNEL_STRANGER)
-        print_note("a connection that could not be shown to be yours was closed");
+        print_note("a connection to the port was closed, since it may be another user's");
 
     if (event == TUNNEL_READY) {
         attaching->ready = true;

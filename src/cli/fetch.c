@@ -20,7 +20,7 @@ static bool find_job(const Arguments *arguments, Job **job, Error *error)
 
     *job = found.items[0];
     if (!route_sees_files(&(*job)->route))
-        return FAIL(error, STATUS_USAGE, "REST cannot read files; those of the job are in %s",
+        return FAIL(error, STATUS_USAGE, "files cannot be fetched over REST; the job's are in %s",
                     text_visible((*job)->folder));
 
     follow_refresh(job, 1, false);
@@ -49,14 +49,18 @@ static Jobs tries_of(Job *job, Strings *notes)
             APPEND(together.items, together.count, other);
             strings_add(&others, job_label(other));
         } else {
-            strings_format(notes, "another try ran elsewhere; 'hpcgen fetch %s' brings its files",
-                           job_label(other));
+            strings_format(
+                notes,
+                "another run of this job was in another folder; 'hpcgen fetch %s' brings its files",
+                job_label(other));
         }
     }
 
     if (others.count > 0)
-        strings_format(notes, "this includes the other tries at the same work: %s",
-                       strings_join(&others, ", "));
+        strings_format(
+            notes,
+            "the job and the reruns of its failures are fetched together, so this includes %s",
+            strings_join(&others, ", "));
     follow_refresh(together.items, together.count, false);
 
     APPEND(together.items, together.count, job);
@@ -130,7 +134,7 @@ static void print_summary(const Job *job, const FetchResult *result)
 
     if (!job_is_over(job))
         print_note("the job %s is %s, so fetch again when it has ended", job_label(job),
-                   state_names[job_outcome(job)->state]);
+                   state_names[job_state(job)]);
 }
 
 static int report_kept(const FetchResult *result)
@@ -140,7 +144,8 @@ static int report_kept(const FetchResult *result)
 
     Error error;
     error_set(&error, STATUS_REFUSED,
-              "changed here or of another origin, and so not overwritten: %s\n"
+              "these files were not overwritten, since you have changed them or they did not come "
+              "from the job's folder: %s\n"
               "  to get the job's version, move yours aside, or fetch into another folder",
               tree_name_some(&result->kept));
     return print_error(&error);

@@ -145,7 +145,7 @@ static const char *time_text(Seconds seconds)
 
 static const char *state_text(const Job *job)
 {
-    State state = job_outcome(job)->state;
+    State state = job_state(job);
     if (state == STATE_UNSEEN && is_stale(job))
         return state_names[STATE_UNKNOWN];
     if (state == STATE_RUNNING && job->member_count == 1 && job->members[0].leaving)
@@ -205,7 +205,7 @@ void job_rows_print(const Jobs *jobs)
 const char *job_rows_summary(const Job *part)
 {
     const char *label = job_named_label(part);
-    const char *state = state_names[job_outcome(part)->state];
+    const char *state = state_names[job_state(part)];
     const char *detail = job_detail(part);
     if (!*detail)
         return text_format("job %s: %s", label, state);
@@ -228,7 +228,7 @@ static json_t *object_of(const Job *job, json_t **names)
     json_object_set_new(object, "site", json_text(job_site_name(job)));
     json_object_set_new(object, "target", json_text(job_target_name(job)));
     json_object_set_new(object, "foreign", json_boolean(job->foreign));
-    json_object_set_new(object, "state", json_string(state_names[outcome->state]));
+    json_object_set_new(object, "state", json_string(state_names[job_state(job)]));
     json_object_set_new(object, "detail", json_text(job_detail(job)));
     json_object_set_new(object, "status", json_number_or_null(outcome->status));
     json_object_set_new(object, "stale", json_boolean(is_stale(job)));

@@ -163,10 +163,10 @@ static void note_sites_left_out(Jobs *jobs, const Listing *listing)
 {
     Strings sites = places_left_out(&listing->searched, &listing->search.recorded);
     if (sites.count > 0)
-        strings_format(
-            &jobs->notes,
-            "not asked for jobs that hpcgen did not submit: %s; 'hpcgen status --site %s' asks",
-            strings_series(&sites), sites.items[0]);
+        strings_format(&jobs->notes,
+                       "hpcgen did not log in to %s, so jobs that you submitted there by other "
+                       "means are not listed; 'hpcgen status --site %s' lists them",
+                       strings_series(&sites), sites.items[0]);
 }
 
 static int show_list(const Arguments *arguments, Seconds since)
@@ -208,7 +208,7 @@ static int run_status(Arguments *arguments)
     if (arguments->site)
         return print_error(
             &(Error){.status = STATUS_USAGE,
-                     .message = "--site is for the list; a job on a site is SITE:JOB"});
+                     .message = "--site takes no JOB; to name a job on one site, write SITE:JOB"});
     return show_named(arguments);
 }
 
@@ -239,7 +239,7 @@ static void print_cancelled(const Job *job, bool was_live)
 {
     const Job *part = job_named_part(job);
     const char *label = job_named_label(job);
-    const char *state = state_names[job_outcome(part)->state];
+    const char *state = state_names[job_state(part)];
 
     if (was_live)
         fprintf(stderr, "job %s is cancelled\n", label);

@@ -114,8 +114,9 @@ static void print_restart(void *context, const Log *log)
 {
     (void)context;
     fflush(stdout);
-    print_note("%s was written anew, as after a requeue; it follows from its start",
-               text_visible(log->path));
+    print_note(
+        "%s was overwritten, as happens after a requeue, so it is printed again from its start",
+        text_visible(log->path));
 }
 
 /* The logs that this round must look at. It sets `open_count`. */
@@ -254,7 +255,7 @@ static int explain_no_log(const Printer *printer, const Job *job)
 
     const Job *part = cases_named_part(job);
     const char *message = text_format("job %s (%s) has no log%s", job_named_label(job),
-                                      state_names[job_outcome(part)->state], place);
+                                      state_names[job_state(part)], place);
     if (job_is_over(part))
         return print_error(&(Error){.status = STATUS_USAGE, .message = message});
 
@@ -274,7 +275,7 @@ static bool check_files_are_seen(const Jobs *jobs, Error *error)
     for (size_t i = 0; i < jobs->count; i++) {
         const Job *job = jobs->items[i];
         if (!route_sees_files(&job->route))
-            return FAIL(error, STATUS_USAGE, "REST cannot read files; the log is %s in %s",
+            return FAIL(error, STATUS_USAGE, "logs cannot be read over REST; the log is %s in %s",
                         job->output, job->folder);
     }
     return true;

@@ -257,6 +257,7 @@ static const Rerunning *rerunning_of(const Rerun *rerun)
         rerunning->descent.commit = job->origin.commit;
     if (rerun->members.is_next_try)
         rerunning->descent.first_try = origin_first_try(job);
+    rerunning->descent.first_run = origin_first_run(job);
     return rerunning;
 }
 

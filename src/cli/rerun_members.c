@@ -119,7 +119,7 @@ static bool choose_if_failed(const RerunChoice *choice, const Job *latest, Rerun
         members->succeeded_in = latest;
     if (state == STATE_UNKNOWN)
         strings_add(choice->notes,
-                    "the scheduler has forgotten how the job ended, which counts as no success");
+                    "the scheduler has forgotten how the job ended, so that is taken as a failure");
     return true;
 }
 

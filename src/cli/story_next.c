@@ -88,7 +88,7 @@ static const char *unique_name(const Job *job)
     Jobs recent;
     Jobs namesakes = {0};
     Error ignored;
-    if (store_list(false, &recent, &ignored))
+    if (store_list_others(job, &recent, &ignored))
         store_find(&recent, NULL, job->id, &namesakes, &ignored);
 
     const char *name = job->id;
@@ -151,7 +151,7 @@ static const char *reason_for_no_rerun(const Story *story)
         return text_format("what failed was rerun as the job %s", job_label(later));
     if (request.dependency && !unfinished_has_started(job))
         return text_format(
-            "it never started; 'hpcgen rerun %s' needs another --dependency, or 'none'",
+            "it never started; 'hpcgen rerun %s' needs another --dependency, or --dependency none",
             unique_name(job));
     return NULL;
 }

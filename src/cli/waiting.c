@@ -184,7 +184,7 @@ static bool handle_trouble(Watch *watch, Error *error)
     if (!job_is_over(job))
         return FAIL(error, STATUS_SCHEDULER, "%s\n  the job is not affected", job->trouble);
 
-    print_note("%s\n  this is the end that was recorded", job->trouble);
+    print_note("%s\n  so this is the job's end as hpcgen last saw it", job->trouble);
     watch->done = true;
     return true;
 }

@@ -145,7 +145,8 @@ static bool check_nothing_is_left(const Progress *progress, Error *error)
     if (needs_cancelling(progress)) {
         if (progress->error.message)
             return FAIL(error, progress->error.status, "%s", progress->error.message);
-        return FAIL(error, STATUS_SCHEDULER, "the scheduler still lists the job %s", label);
+        return FAIL(error, STATUS_SCHEDULER,
+                    "the job %s was told to stop, but the scheduler still lists it", label);
     }
 
     if (has_unconfirmed_member(job))

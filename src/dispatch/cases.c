@@ -1,6 +1,7 @@
 #include "dispatch/cases.h"
 
 #include "dispatch/case_results.h"
+#include "util/mem.h"
 
 #include <signal.h>
 #include <string.h>
@@ -46,6 +47,17 @@ static bool was_killed_with_job(const Member *whole, Number status)
     return was_stopped && (was_killed || status == SIGNAL_STATUS_BASE + SIGTERM);
 }
 
+/* A program that does not handle --signal dies of it. A crash gives none of these signals. */
+static bool died_of_warning(const CaseRow *row)
+{
+    static const int warnings[] = {SIGUSR1, SIGUSR2, SIGTERM, SIGINT,
+                                   SIGHUP,  SIGQUIT, SIGALRM, SIGXCPU};
+    for (size_t i = 0; i < COUNT_OF(warnings); i++)
+        if (row->status == SIGNAL_STATUS_BASE + warnings[i])
+            return row->signalled;
+    return false;
+}
+
 static void take_row(const Member *whole, const CaseRow *row, Member *member)
 {
     member->host = row->host;
@@ -57,6 +69,8 @@ static void take_row(const Member *whole, const CaseRow *row, Member *member)
         set_end(member, STATE_TIMED_OUT, STATUS_OF_TIME_LIMIT, REASON_CASE_LIMIT);
     else if (row->progress == CASE_STARTED || was_killed_with_job(whole, row->status))
         share_end(whole, member);
+    else if (died_of_warning(row))
+        set_end(member, STATE_TIMED_OUT, row->status, "--signal ended it before the time limit");
     else if (row->status != 0)
         set_end(member, STATE_FAILED, row->status, NULL);
     else if (row->signalled)
@@ -74,6 +88,7 @@ static Job *unstarted_cases(const Job *packed, Error *error)
     cases->output = packed->case_output;
     cases->error = packed->case_error;
     cases->case_counts = NULL;
+    cases->cases_timed_out = false;
     if (!job_make_members(cases, error))
         return NULL;
 
@@ -115,13 +130,17 @@ bool cases_as_members(const Job *packed, const Job **cases, Error *error)
     return true;
 }
 
-const char *cases_count(Job *packed)
+void cases_count(Job *packed)
 {
     const Job *cases;
     Error ignored;
     if (!case_results_read(packed, &packed->case_rows, &ignored) || !packed->case_rows)
-        return NULL;
-    return cases_as_members(packed, &cases, &ignored) ? job_counts(cases) : NULL;
+        return;
+    if (!cases_as_members(packed, &cases, &ignored))
+        return;
+
+    packed->case_counts = job_counts(cases);
+    packed->cases_timed_out = job_outcome(cases)->state == STATE_TIMED_OUT;
 }
 
 /* For a job whose results cannot be read. NULL if the record's cases are damaged. */

@@ -7,7 +7,8 @@
  * only to be shown. `*cases` is NULL if there are no results to read them from. */
 bool cases_as_members(const Job *packed, const Job **cases, Error *error);
 /* Reads the results into `case_rows`, unless they are there, so that one reading serves a whole
- * round. Returns the counts as job_counts has them; NULL if there are no results. */
-const char *cases_count(Job *packed);
+ * round. Sets `case_counts` and `cases_timed_out`, which stay as they are if there are no results.
+ */
+void cases_count(Job *packed);
 /* As job_named_part, but cases that were named are the members of the copy. */
 const Job *cases_named_part(const Job *job);

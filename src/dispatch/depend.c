@@ -189,7 +189,7 @@ static State awaited_state(const Job *job)
     State last = job_last_member(job)->state;
     if (job->chain && state_is_over(last) && !job_is_over(job))
         return last;
-    return job_outcome(job)->state;
+    return job_state(job);
 }
 
 /* `kind` is AFTER_OK or AFTER_NOT_OK. */

@@ -262,7 +262,9 @@ bool fetch_job(const Jobs *tries, const Strings *paths, FetchResult *result, Str
     ledger_close(&fetch.ledger);
 
     if (fetch.outward_links.count > 0)
-        strings_format(notes, "a link out of its folder is followed only if you name it: %s",
+        strings_format(notes,
+                       "these links may lead out of the job's folder, so they are fetched only if "
+                       "you name them: %s",
                        tree_name_some(&fetch.outward_links));
     return done;
 }

@@ -237,7 +237,8 @@ static bool add_written(Gathering *gathering, Error *error)
 
     if (later.count > 0)
         strings_format(gathering->notes,
-                       "written after the job had ended, and so fetched only if you name it: %s",
+                       "these files were written after the job had ended, so they are fetched only "
+                       "if you name them: %s",
                        tree_name_some(&later));
     if (job_is_over(job) && !is_set(period.end))
         strings_add(gathering->notes,
@@ -295,8 +296,8 @@ static bool add_results(Gathering *gathering, Error *error)
 
     /* Nothing tells which member wrote a file. */
     if (job->named.count > 0) {
-        strings_add(gathering->notes,
-                    "of a member, only the logs are fetched; name its other files");
+        strings_add(gathering->notes, "for one member of an array, only the logs are fetched; to "
+                                      "get other files, name them after the job");
         return true;
     }
     return add_written(gathering, error);

@@ -29,7 +29,7 @@ static bool refuse_unknown(const Finder *finder, const JobName *wanted, Error *e
         Places asked = places_to_search(&finder->recent, NULL);
         Strings sites = places_left_out(&asked, &finder->recent);
         if (sites.count > 0)
-            strings_format(&lines, "not asked: %s; write %s:%s to look there",
+            strings_format(&lines, "hpcgen did not log in to %s; write %s:%s to look there",
                            strings_series(&sites), sites.items[0], text_visible(wanted->typed));
     }
     return FAIL(error, STATUS_USAGE, "%s", strings_join(&lines, "\n  "));

@@ -1,6 +1,7 @@
 #include "dispatch/find_listed.h"
 
 #include "dispatch/follow.h"
+#include "dispatch/origin.h"
 #include "site/catalog.h"
 #include "util/mem.h"
 
@@ -82,7 +83,7 @@ static bool refuse_ambiguous(const char *what, const Jobs *jobs, Error *error)
     for (size_t i = jobs->count; i-- > 0 && meanings.count < MOST_MEANINGS_SHOWN;) {
         const Job *job = jobs->items[i];
         const char *label = job->id ? text_format("%s:%s", job_site_name(job), job->id) : job->tag;
-        strings_format(&meanings, "%s (%s)", label, state_names[job_outcome(job)->state]);
+        strings_format(&meanings, "%s (%s)", label, state_names[job_state(job)]);
     }
     if (jobs->count > meanings.count)
         strings_add(&meanings, "an earlier one's id");
@@ -154,13 +155,41 @@ bool finder_find_ids(Finder *finder, JobName *wanted, size_t count, Error *error
 
 /* By name */
 
-/* Of several jobs of one name, the latest is meant if it alone has not ended. */
-static bool is_unambiguous(const Jobs *jobs)
+static bool earlier_ones_are_over(const Jobs *jobs)
 {
     for (size_t i = 0; i + 1 < jobs->count; i++)
         if (!job_is_over(jobs->items[i]))
             return false;
-    return jobs->count == 1 || !job_is_over(jobs->items[jobs->count - 1]);
+    return true;
+}
+
+/* They are one job and its reruns. */
+static bool are_one_line(const Jobs *jobs)
+{
+    const char *first_run = origin_first_run(jobs->items[0]);
+    for (size_t i = 1; i < jobs->count; i++)
+        if (!first_run || !text_equal(origin_first_run(jobs->items[i]), first_run))
+            return false;
+    return true;
+}
+
+/* A rerun may have only some of the members, so each member has a latest run of its own. */
+static Jobs runs_of_index(const Jobs *line, Number index)
+{
+    Jobs runs = {0};
+    for (size_t i = 0; is_set(index) && i < line->count; i++)
+        if (job_has_index(line->items[i], index))
+            APPEND(runs.items, runs.count, line->items[i]);
+    return runs.count > 0 ? runs : *line;
+}
+
+/* Of several jobs of one name, the latest is meant if it alone has not ended. Of a job and its
+ * reruns it always is, unless the command would leave an earlier one running. */
+static bool means_latest(const Finder *finder, const Jobs *jobs)
+{
+    if (are_one_line(jobs))
+        return !finder->acts || earlier_ones_are_over(jobs);
+    return earlier_ones_are_over(jobs) && !job_is_over(jobs->items[jobs->count - 1]);
 }
 
 static void add_all(Jobs *jobs, Jobs more)
@@ -178,7 +207,7 @@ static Jobs candidates_among(const Finder *finder, const Jobs *records, const Jo
     return candidates;
 }
 
-static bool take_name(const Finder *finder, const Jobs *jobs, JobName *wanted, Error *error)
+static bool take_name(Finder *finder, const Jobs *jobs, JobName *wanted, Error *error)
 {
     const char *name = wanted->whole;
     Jobs matches = jobs_named(finder, jobs, NULL, name);
@@ -192,10 +221,16 @@ static bool take_name(const Finder *finder, const Jobs *jobs, JobName *wanted, E
         return true;
 
     jobs_sort(&matches);
-    if (!is_unambiguous(&matches))
+    bool is_line = are_one_line(&matches);
+    if (is_line)
+        matches = runs_of_index(&matches, wanted->index);
+    if (!means_latest(finder, &matches))
         return refuse_ambiguous(text_format("name '%s'", text_visible(name)), &matches, error);
 
     wanted->job = matches.items[matches.count - 1];
+    if (is_line && matches.count > 1)
+        strings_format(&finder->notes, "'%s' means the job %s, the latest rerun of the job %s",
+                       text_visible(name), job_label(wanted->job), job_label(matches.items[0]));
     return true;
 }
 
@@ -240,7 +275,7 @@ bool finder_find_name(Finder *finder, JobName *wanted, Error *error)
     return is_foreign_array ? find_all_members(finder, wanted, error) : true;
 }
 
-bool finder_find_recorded_name(const Finder *finder, JobName *wanted, Error *error)
+bool finder_find_recorded_name(Finder *finder, JobName *wanted, Error *error)
 {
     Jobs candidates = candidates_among(finder, &finder->recent, wanted);
     return take_name(finder, &candidates, wanted, error);

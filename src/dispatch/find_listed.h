@@ -40,4 +40,4 @@ bool finder_find_ids(Finder *finder, JobName *wanted, size_t count, Error *error
 /* Looks for the job, recorded or foreign, that it means as a name. Finding none is no failure. */
 bool finder_find_name(Finder *finder, JobName *wanted, Error *error);
 /* The same among the recent records alone, as they stand. */
-bool finder_find_recorded_name(const Finder *finder, JobName *wanted, Error *error);
+bool finder_find_recorded_name(Finder *finder, JobName *wanted, Error *error);

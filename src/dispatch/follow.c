@@ -25,7 +25,8 @@ enum {
 /* What a round of queries is to learn. */
 typedef struct {
     bool thorough;
-    bool counts_live_cases;
+    /* It also counts the cases of live jobs, and asks why jobs wait. */
+    bool is_for_showing;
     /* NULL for none. */
     Listing *listing;
 } Round;
@@ -173,17 +174,14 @@ static void save(Job *job)
 /* The results are read now, while the ssh session to their site is open. */
 static void count_cases(Job *job, const Job *before, const Round *round)
 {
-    if (!job_is_over(job) || !job_is_over(before))
+    if (!job_is_over(job) || !job_is_over(before)) {
         job->case_counts = NULL;
+        job->cases_timed_out = false;
+    }
 
     bool lacks_last_counts = job_is_over(job) && !job->case_counts;
-    if (!lacks_last_counts && !round->counts_live_cases)
-        return;
-
-    /* The counts of an ended job outlive the file. */
-    const char *counts = cases_count(job);
-    if (counts)
-        job->case_counts = counts;
+    if (lacks_last_counts || round->is_for_showing)
+        cases_count(job);
 }
 
 static void accept_answer(Job *job, const Route *route, const Answer *answer, Number asked)
@@ -215,6 +213,20 @@ static void note_failed_search(Listing *listing, const Place *place, const char 
 {
     const char *site = place->site ? place->site : place->scheduler->title;
     strings_add_once(&listing->troubles, trouble_text(site, &place->route, message));
+}
+
+/* These reasons are not stored, since a round that does not ask for them would undo that. */
+static void explain_waits(const Driver *driver, const Route *route, Job *const *jobs, size_t count,
+                          const Answer *answer)
+{
+    Jobs all = {0};
+    for (size_t i = 0; i < count; i++)
+        if (jobs[i]->contact == CONTACT_ANSWERED)
+            APPEND(all.items, all.count, jobs[i]);
+    for (size_t i = 0; i < answer->foreign.count; i++)
+        APPEND(all.items, all.count, answer->foreign.items[i]);
+
+    driver->explain_waits(route, all.items, all.count);
 }
 
 static void ask(const Place *place, Job *const *jobs, size_t count, const Round *round)
@@ -251,6 +263,9 @@ static void ask(const Place *place, Job *const *jobs, size_t count, const Round 
         if (has_changed(job, before[i]))
             save(job);
     }
+
+    if (answered && round->is_for_showing && driver->explain_waits)
+        explain_waits(driver, route, jobs, count, &answer);
 
     if (search && answered)
         listing_take(round->listing, place, first_answered(jobs, count), &answer);
@@ -362,7 +377,7 @@ void follow_refresh(Job *const *jobs, size_t count, bool thorough)
 
 void follow_list(Job *const *jobs, size_t count, bool thorough, Listing *listing)
 {
-    Round round = {.thorough = thorough, .counts_live_cases = true, .listing = listing};
+    Round round = {.thorough = thorough, .is_for_showing = true, .listing = listing};
     refresh(jobs, count, &round);
 
     for (size_t i = 0; listing && i < listing->places.count; i++)

@@ -117,7 +117,7 @@ static void add_jobs(Listing *listing, Place *place, const Answer *answer)
         if (job->indices && listing->search.ids.count > 0 && !answer->has_history)
             strings_format(
                 &found->notes,
-                "%s gives no accounts, so members of %s that it has forgotten are not counted",
+                "%s has no job accounting, so members of %s that it has forgotten are not counted",
                 place->site, job->id);
     }
 }
@@ -139,7 +139,7 @@ void listing_take(Listing *listing, const Place *place, const Job *answered, con
     if (is_set(listing->search.since) && !answer->has_history) {
         place_identify(meant);
         strings_format(&listing->found.notes,
-                       "%s gives no accounts, so jobs that it has forgotten are listed only if "
+                       "%s has no job accounting, so jobs that it has forgotten are listed only if "
                        "hpcgen submitted them",
                        meant->site);
     }

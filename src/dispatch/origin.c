@@ -174,29 +174,41 @@ const char *origin_first_try(const Job *job)
     return job->origin.first_try ? job->origin.first_try : job->tag;
 }
 
-static Jobs tries_among(const Job *job, bool with_archive)
+const char *origin_first_run(const Job *job)
 {
-    const char *first_try = origin_first_try(job);
-    Jobs jobs;
-    Jobs tries = {0};
-    Error unreadable;
-    if (!first_try || !store_list(with_archive, &jobs, &unreadable))
-        return tries;
+    return job->origin.first_run ? job->origin.first_run : origin_first_try(job);
+}
 
-    for (size_t i = 0; i < jobs.count; i++)
-        if (text_equal(origin_first_try(jobs.items[i]), first_try))
-            APPEND(tries.items, tries.count, jobs.items[i]);
+static Jobs tries_among(const Jobs *jobs, const Job *job)
+{
+    Jobs tries = {0};
+    for (size_t i = 0; i < jobs->count; i++)
+        if (text_equal(origin_first_try(jobs->items[i]), origin_first_try(job)))
+            APPEND(tries.items, tries.count, jobs->items[i]);
     return tries;
 }
 
 Jobs origin_tries(const Job *job)
 {
-    return tries_among(job, true);
+    Jobs all;
+    Error unreadable;
+    if (job->foreign || !store_list(true, &all, &unreadable))
+        return (Jobs){0};
+    return tries_among(&all, job);
+}
+
+static Jobs recent_tries(const Job *job)
+{
+    Jobs others;
+    Error unreadable;
+    if (job->foreign || !store_list_others(job, &others, &unreadable))
+        return (Jobs){0};
+    return tries_among(&others, job);
 }
 
 Job *origin_later_try(const Job *job, bool with_archive)
 {
-    Jobs tries = tries_among(job, with_archive);
+    Jobs tries = with_archive ? origin_tries(job) : recent_tries(job);
     Job *latest = tries.count > 0 ? tries.items[tries.count - 1] : NULL;
     return latest && strcmp(latest->tag, job->tag) > 0 ? latest : NULL;
 }

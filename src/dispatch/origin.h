@@ -11,8 +11,8 @@
 #include "job/plan.h"
 #include "store/job.h"
 
-/* Fills in the job's origin, but for `commit` and `first_try`. The job has its tag, and no record
- * yet. No file is made. */
+/* Fills in the job's origin, but for `commit`, `first_try` and `first_run`. The job has its tag,
+ * and no record yet. No file is made. */
 void origin_record(const Plan *plan, const char *target, Job *job);
 /* Makes the copies, just before the job is sent. After a failure there are none. */
 bool origin_keep(const Plan *plan, const char *script, const Job *job, Error *error);
@@ -24,6 +24,9 @@ void origin_discard(const Job *job);
 bool origin_request(const Job *job, Request *request, Error *error);
 /* The file that was the job's --table, if it has changed since; else NULL. */
 const char *origin_edited_table(const Job *job);
+
+/* The tag that a job shares with all of its reruns, and with theirs. NULL for a foreign job. */
+const char *origin_first_run(const Job *job);
 
 /* A job and the reruns of its failures, and of theirs, are tries at one piece of work. */
 const char *origin_first_try(const Job *job);

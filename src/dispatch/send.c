@@ -185,6 +185,7 @@ static void add_origin(const Sending *sending, Job *job)
 
     JobOrigin *origin = &job->origin;
     origin->first_try = sending->descent.first_try;
+    origin->first_run = sending->descent.first_run;
     origin->commit = sending->descent.commit;
     if (origin->folder && runs_files_of_this_folder(sending))
         origin->commit = git_commit(origin->folder);

@@ -4,12 +4,13 @@
 #include "dispatch/depend.h"
 #include "dispatch/sync.h"
 
-/* What a rerun takes over from the earlier job. Either may be NULL. */
+/* What a rerun takes over from the earlier job. Each may be NULL. */
 typedef struct {
     /* That of the files which were sent for the earlier job, and which run again. */
     const char *commit;
     /* As in JobOrigin. */
     const char *first_try;
+    const char *first_run;
 } Descent;
 
 typedef struct {

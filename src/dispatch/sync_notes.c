@@ -41,20 +41,22 @@ void sync_note_changes(const SyncChanges *changes, const RemoteFolder *folder, S
     Strings compiled = compiled_files(&sent);
     if (compiled.count > 0)
         strings_format(notes,
-                       "compiled on this machine, and sent: %s\n"
-                       "  if the job should build it, add it to .gitignore and remove it here",
+                       "these files were compiled on this machine, and are sent as they are: %s\n  "
+                       "if the job should build them, add them to .gitignore and remove them here",
                        tree_name_some(&compiled));
 
     if (changes->removed.count > 0)
-        strings_format(notes, "deleted here, and so removed there: %s",
+        strings_format(notes, "you deleted these files, so they are removed on the cluster too: %s",
                        tree_name_some(&changes->removed));
     if (changes->orphaned.count > 0)
-        strings_format(notes, "deleted here, but left there as a job or a build wrote it: %s",
+        strings_format(notes,
+                       "you deleted these files, but they stay on the cluster, since a job or a "
+                       "build changed them: %s",
                        tree_name_some(&changes->orphaned));
     if (changes->kept.count > 0)
         strings_format(notes,
-                       "the job gets what a job or a build wrote there, and not your version of: "
-                       "%s\n  remove such a file there to have yours sent",
+                       "a job or a build changed these files on the cluster, so this job gets that "
+                       "version and not yours: %s\n  to send yours, remove the file on the cluster",
                        tree_name_some(&changes->kept));
 }
 

@@ -51,7 +51,7 @@ static void add_members(const Job *job, Range *indices, Strings *notes)
 
     if (unknown > 0)
         strings_format(notes,
-                       "the scheduler has forgotten how %s ended, which counts as no success",
+                       "the scheduler has forgotten how %s ended, so that is taken as a failure",
                        text_count(unknown, "member"));
 }
 
@@ -81,7 +81,7 @@ static bool add_cases(const Job *job, const Range *all, Range *indices, Strings 
 {
     if (job->id && !route_sees_files(&job->reached))
         return FAIL(error, STATUS_USAGE,
-                    "over REST, hpcgen cannot read which cases failed; --array names them");
+                    "over REST, hpcgen cannot read which cases failed; name them with --array");
 
     const Job *cases;
     if (!cases_as_members(job, &cases, error))

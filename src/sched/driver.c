@@ -2,6 +2,7 @@
 
 #include "sched/writer.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -210,16 +211,28 @@ bool driver_says_any(const char *text, const char *const *phrases)
     return false;
 }
 
+static const char *trim_in_place(char *text)
+{
+    while (isspace((unsigned char)*text))
+        text++;
+
+    char *end = text + strlen(text);
+    while (end > text && isspace((unsigned char)end[-1]))
+        end--;
+    *end = '\0';
+    return text;
+}
+
+/* An array has thousands of rows, so all fields of one share a copy. */
 bool driver_split_row(const char *line, const char **fields, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        bool is_last = i + 1 == count;
-        size_t length = strcspn(line, is_last ? "\n" : "|\n");
-        if (!is_last && line[length] != '|')
+    char *rest = text_copy(line, strcspn(line, "\n"));
+    for (size_t i = 0; i + 1 < count; i++) {
+        fields[i] = trim_in_place(strsep(&rest, "|"));
+        if (!rest)
             return false;
-
-        fields[i] = text_trim(text_copy(line, length));
-        line += length + 1;
     }
+
+    fields[count - 1] = trim_in_place(rest);
     return true;
 }

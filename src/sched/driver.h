@@ -132,6 +132,9 @@ typedef struct Driver {
      * may be NULL, and is so for a driver with no `describe`. With one, there need be no jobs. */
     bool (*query)(const Route *route, Job *const *jobs, size_t count, const ForeignSearch *search,
                   Answer *answer, Error *error);
+    /* After a query, gives better reasons to members that wait, where that takes more calls. NULL
+     * where the query has said all. */
+    void (*explain_waits)(const Route *route, Job *const *jobs, size_t count);
     /* Cancels what is named of each job. That has a member which the latest query found queued.
      * The jobs are in the order of their submission, so one may wait for those before it. */
     bool (*cancel)(const Route *route, Job *const *jobs, size_t count, Error *error);

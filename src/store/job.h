@@ -57,6 +57,8 @@ typedef struct {
     Seconds expected_start;
     /* The scheduler's ids of the jobs that it still waits for. */
     Strings awaited;
+    /* The queue in which it waits, where the driver's `explain_waits` needs that; else NULL. */
+    const char *queue;
     /* The scheduler or its accounts know the member. */
     bool listed;
     /* The scheduler itself still holds it, so its id is not another job's. */
@@ -112,6 +114,8 @@ typedef struct {
     const char *commit;
     /* For a `rerun --failed`, the tag of the job that began the series of such reruns. */
     const char *first_try;
+    /* For any rerun, the tag of the job that `submit` made, from which it descends. */
+    const char *first_run;
     /* The paths on the submitting machine of the kept copies of the script, and of --table. */
     const char *script;
     const char *table;
@@ -165,6 +169,8 @@ typedef struct {
     /* "194 done, 6 failed", as the results had it when they were last read; or NULL. It is stored
      * only once the job has ended. */
     const char *case_counts;
+    /* The worst of those cases ran out of time. It is stored with the counts. */
+    bool cases_timed_out;
     /* In the order of their indices. A single job has one. */
     Member *members;
     size_t member_count;
@@ -268,6 +274,9 @@ Seconds job_last_news(const Job *job);
 
 /* The member that speaks for the whole: one that is live, else the worst, or a chain's last. */
 const Member *job_outcome(const Job *job);
+/* The state to show. A packed job that failed only by its cases has that of the worst one, as an
+ * array does. */
+State job_state(const Job *job);
 /* "194 done, 5 failed, 1 timed out". */
 const char *job_counts(const Job *job);
 /* The counts and the outcome's reason, or for a single job only the reason. */

@@ -61,8 +61,10 @@ void job_merge(Job *job, const Job *other)
 
     if (other_is_newer)
         job->final = other->final;
-    if (other_is_newer && other->case_counts)
+    if (other_is_newer && other->case_counts) {
         job->case_counts = other->case_counts;
+        job->cases_timed_out = other->cases_timed_out;
+    }
     if (!job_is_over(job))
         job->final = false;
     job->asked = number_max(job->asked, other->asked);

@@ -59,6 +59,15 @@ const Member *job_outcome(const Job *job)
     return outcome;
 }
 
+State job_state(const Job *job)
+{
+    const Member *outcome = job_outcome(job);
+    bool has_own_cause = outcome->reason && !outcome->approximate;
+    if (job->cases_timed_out && outcome->state == STATE_FAILED && !has_own_cause)
+        return STATE_TIMED_OUT;
+    return outcome->state;
+}
+
 /* NULL if there is nothing to say. */
 static const char *reason_of(const Job *job, const Member *outcome)
 {

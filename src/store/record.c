@@ -37,6 +37,7 @@ static const struct {
     {"submitted_from", offsetof(Job, origin.folder), false},
     {"commit", offsetof(Job, origin.commit), false},
     {"first_try", offsetof(Job, origin.first_try), false},
+    {"first_run", offsetof(Job, origin.first_run), false},
     {"script", offsetof(Job, origin.script), false},
     {"table", offsetof(Job, origin.table), false},
 };
@@ -152,6 +153,8 @@ json_t *record_from_job(const Job *job)
         json_object_set_new(record, "foreign", json_true());
     if (job->case_counts && job_is_over(job))
         json_object_set_new(record, "case_counts", json_string(job->case_counts));
+    if (job->cases_timed_out && job_is_over(job))
+        json_object_set_new(record, "cases_timed_out", json_true());
 
     json_object_set_new(record, "members", from_members(job));
     return record;
@@ -253,7 +256,8 @@ bool record_parse(const char *text, Job *job, Error *error)
                  .asked = number_at(record, "asked"),
                  .final = flag_at(record, "final"),
                  .foreign = flag_at(record, "foreign"),
-                 .case_counts = text_at(record, "case_counts")};
+                 .case_counts = text_at(record, "case_counts"),
+                 .cases_timed_out = flag_at(record, "cases_timed_out")};
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         *(Number *)((char *)job + sizes[i].offset) = number_at(record, sizes[i].key);
 

@@ -241,6 +241,23 @@ bool store_list(bool with_archive, Jobs *jobs, Error *error)
     return true;
 }
 
+bool store_list_others(const Job *job, Jobs *jobs, Error *error)
+{
+    const char *folder = folder_path("jobs");
+    Strings names;
+    *jobs = (Jobs){0};
+    if (!folder_check(error) || !path_list(folder, &names, error))
+        return false;
+
+    for (size_t i = 0; i < names.count; i++) {
+        bool is_own = job->tag && text_starts_with(names.items[i], job->tag);
+        if (!is_own && text_ends_with(names.items[i], ".json"))
+            add_record(path_join(folder, names.items[i]), jobs);
+    }
+    sort_unique(jobs);
+    return true;
+}
+
 static void add_matches(const Jobs *jobs, const char *site, const char *id, Jobs *found)
 {
     for (size_t i = 0; i < jobs->count; i++) {

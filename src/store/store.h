@@ -22,6 +22,8 @@ bool store_cancel_is_asked(const Job *job);
 
 /* Oldest first. */
 bool store_list(bool with_archive, Jobs *jobs, Error *error);
+/* The recent records but the job's own, which for a large array takes long to read. */
+bool store_list_others(const Job *job, Jobs *jobs, Error *error);
 /* The jobs that have `id` as their id or tag, oldest first. `site` is a site or a target, or NULL
  * for any. `recent` is the list without the archive, which one command need read only once. */
 bool store_find(const Jobs *recent, const char *site, const char *id, Jobs *found, Error *error);

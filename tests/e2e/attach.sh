@@ -64,7 +64,7 @@ test_on_a_login_node_the_port_is_for_its_user_alone() {
     open_tunnel "$id" "$port"
     eventually 20 curl -sfo /dev/null "$url"
     setpriv --reuid=65534 --regid=65534 --clear-groups curl -q -so /dev/null "$url" && fail 'another user got through'
-    eventually 5 grep -q 'could not be shown to be yours' tunnel.err
+    eventually 5 grep -q 'it may be another user' tunnel.err
 
     expect 2 hpcgen attach "$id" --port "$port" && has "$err" 'Address already in use' "--port 0:$port"
     has "$(squeue -hs -o %j)" hpcgen-attach

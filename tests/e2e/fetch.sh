@@ -39,7 +39,7 @@ test_a_file_that_changed_here_is_kept() {
     echo job >same
     expect 1 hpcgen fetch last --json
     same "$(jq -c '[.fetched, .unchanged, (.kept | sort)]' <<<"$out")" '[["log","untouched"],["same"],["edited","link/file","made"]]'
-    has "$err" 'not overwritten' 'only if you name it: out'
+    has "$err" 'not overwritten' 'only if you name them: out'
     same "$(cat edited made link untouched | xargs)" 'you you you job'
 
     rm edited made link
@@ -57,7 +57,7 @@ test_only_what_was_written_while_the_job_ran() {
     expect 0 hpcgen submit oci -D run -a 1-2 -o "$FAR_HOME/logs/%a/log" ./prog
     expect 0 hpcgen wait last
     touch -d '1 minute' "$FAR_HOME/run/after"
-    expect 0 hpcgen fetch last && has "$err" 'only if you name it: after'
+    expect 0 hpcgen fetch last && has "$err" 'only if you name them: after'
     for name in "${ODD_NAMES[@]}"; do rm "./$name"; done
     same "$(files_in .)" '1/log 2/log'
 
@@ -88,7 +88,7 @@ test_a_sweep_and_its_rerun_come_together() {
     # The first results must be older than the rerun.
     touch fixed && sleep 3
     expect 0 hpcgen rerun last --failed --wait
-    expect 0 hpcgen fetch last && has "$err" "other tries at the same work: $first"
+    expect 0 hpcgen fetch last && has "$err" "so this includes $first"
     same "$(echo result*)" 'result1 result2 result3'
 }
 

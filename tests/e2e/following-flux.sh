@@ -96,3 +96,28 @@ test_older_flux_is_named() {
     has "$err" 'needs Flux 0.85 or newer, and this site has 0.80.0'
     expect 0 hpcgen cancel "$first"
 }
+
+test_status_says_why_no_nodes_come() {
+    use_model corona
+    expect 0 hpcgen submit corona -N 100 true
+    has "$(status_of last .detail)" 'it needs 100 nodes, and its queue has only 4 up'
+    expect 0 hpcgen cancel last
+
+    flux queue stop --quiet pdebug
+    expect 0 hpcgen submit corona-pdebug true
+    expect 0 hpcgen status
+    flux queue start --quiet pdebug
+    has "$out" 'its queue is stopped'
+    expect 0 hpcgen wait last
+}
+
+# A scheduler that has never answered is otherwise given up after eight tries.
+test_wait_that_starts_in_an_outage_goes_on() {
+    slow
+    use_model corona
+    expect 0 hpcgen submit corona true
+    program down/flux "if [ \"\$1\" = jobs ] && [ \"\$(echo x >>'$PWD/asked'; wc -l <'$PWD/asked')\" -le 10 ]; then
+        export FLUX_URI=local://$PWD/gone; fi; exec $(command -v flux) \"\$@\""
+    PATH=$PWD/down:$PATH expect 0 timeout 120 hpcgen wait last
+    has "$err" 'trying again'
+}

@@ -15,7 +15,7 @@ test_readme_command_is_followed_through_a_requeue() {
     expect 0 hpcgen wait "$id"
     wait "$follower"
     same "$(grep -v -e slurmstepd -e error: -e Terminated followed | xargs)" 'try 0 try 1 done'
-    has "$(<notes)" 'written anew'
+    has "$(<notes)" 'printed again from its start'
 }
 
 test_requeue_after_an_end_was_recorded() {

@@ -165,8 +165,8 @@ test_a_site_that_is_not_asked_is_named() {
     program bin/ssh "touch '$PWD/logged-in'; exit 255"
     unset SLURM_CONF FLUX_URI
     PATH=$PWD/bin:$PATH
-    expect 0 hpcgen status --since 1d && has "$err" 'with hpcgen in the last 1d' 'did not submit: oci;' '--site oci'
-    expect 2 hpcgen cancel 12 && has "$err" 'not asked: oci; write oci:12'
+    expect 0 hpcgen status --since 1d && has "$err" 'with hpcgen in the last 1d' 'did not log in to oci,' '--site oci'
+    expect 2 hpcgen cancel 12 && has "$err" 'did not log in to oci; write oci:12'
     expect 2 hpcgen status --site corona && has "$err" "no way to 'corona'"
     [ ! -e logged-in ] || fail 'a login was started'
 }
@@ -179,16 +179,16 @@ test_a_laptop_asks_the_sites_that_were_used_lately() {
     other=$(slurm_job other true "$later")
     unset SLURM_CONF
     echo 'sites: {oci: {ssh: login}}' | user_file config.yaml
-    expect 0 hpcgen status --site oci && has "$out" other && did_not_warn 'not asked'
+    expect 0 hpcgen status --site oci && has "$out" other && did_not_warn 'did not log in'
 
     expect 0 hpcgen submit --wait "${target[@]}" true
     record=$(echo "$HOME"/.local/state/hpcgen/jobs/*.json)
     jq -c '.final = true' "$record" >edited && cp edited "$record"
-    expect 0 hpcgen status && has "$out" other && did_not_warn 'not asked'
+    expect 0 hpcgen status && has "$out" other && did_not_warn 'did not log in'
 
     jq -c '.submitted -= 2 * 86400' edited >"$record"
     count_calls ssh
-    expect 0 hpcgen status && lacks "$out" other && has "$err" 'not asked' oci
+    expect 0 hpcgen status && lacks "$out" other && has "$err" 'did not log in' oci
     is_empty "$(<calls)"
     expect 0 hpcgen cancel "oci:$other"
 }

@@ -98,6 +98,15 @@ test_cases_that_only_saved_their_state_are_no_success() {
     expect 124 hpcgen wait "${id}_1"
 }
 
+test_case_that_dies_of_the_warning_has_timed_out() {
+    use_model oci
+    expect 0 hpcgen submit oci -a 1-2%1 --pack --signal USR1@60 --run 'touch began; exec sleep 100'
+    id=$out
+    eventually 30 test -e began
+    scancel --batch --signal=USR1 "$id"
+    expect 138 hpcgen wait "$id" && has "$err" "job $id: timed out (1 timed out, 1 not run)"
+}
+
 test_work_grows_with_the_cases_alone() {
     slow
     need strace

@@ -91,6 +91,28 @@ test_failures_are_rerun_once() {
     scancel -u "$(id -un)"
 }
 
+test_a_name_means_the_latest_rerun() {
+    use_model oci
+    make_sweep .
+    WANT=1 run_job oci --table params.csv ./sim '{re}' '{dt}'
+    local first=$id
+
+    touch fixed
+    rerun_job 0 sim --failed
+    rerun_job 0 sim -t 9
+    expect 0 hpcgen logs sim && has "$out" "sim-${id}_2.out" '200 0.2'
+    has "$err" "'sim' means the job $id, the latest rerun of the job $first"
+    expect 0 hpcgen wait sim
+    same "$(status_of sim_2 .id) $(status_of sim_3 .id)" "$id $first"
+
+    # To cancel only the latest would leave the other in the queue.
+    expect 0 hpcgen rerun sim --begin tomorrow
+    expect 0 hpcgen rerun sim --begin tomorrow
+    same "$(status_of sim .id)" "$out"
+    expect 2 hpcgen cancel sim && has "$err" '5 jobs have the name'
+    scancel -u "$(id -un)"
+}
+
 test_a_new_table_has_its_own_rows() {
     use_model oci
     make_sweep .

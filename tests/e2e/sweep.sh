@@ -144,6 +144,8 @@ failed_cases_run_again() { # TARGET
     WANT=124 run_job "$1" --table params.csv --pack --case-time 2s -o 'logs/{re}' ./slow '{re}' '{dt}'
     same "$(statuses)" '1 0 2 1 3 timed-out'
     has "$log" 'case 3 reached its time limit'
+    has "$err" "job $id: timed out (1 done, 1 failed, 1 timed out)"
+    same "$(status_of "$id" .state)" 'timed out'
     same "$(<logs/100)" '100 0.1'
     eventually 5 bash -c '! ps -o stat= -p "$(<sleeper)" | grep -qv Z'
 

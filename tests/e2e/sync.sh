@@ -27,7 +27,7 @@ test_sends_what_git_would() {
 
     rm -rf .git inner secret
     sync_only
-    has "$err" 'nothing to send' 'removed there: inner/.gitignore and inner/a.o'
+    has "$err" 'nothing to send' 'removed on the cluster too: inner/.gitignore and inner/a.o'
     same "$(files_in "$far")" '.gitignore keep.o link src/build src/main.c tracked.o'
     [ ! -e "$far/inner" ] || fail 'the deleted folder is still there'
     same "$(logins)" 1
@@ -50,7 +50,7 @@ test_never_loses_what_a_job_wrote() {
     chmod +x run
     touch -d 2001-01-01 edited
     sync_only
-    has "$err" 'not your version of: changed' 'left there as a job or a build wrote it: deleted'
+    has "$err" 'that version and not yours: changed' 'a job or a build changed them: deleted'
     same "$(cd "$far" && cat edited both folder data/input | uniq)" new
     same "$(cd "$far" && cat made deleted changed | uniq)" 'by the job'
     [ -x "$far/run" ] || fail 'the mode was not sent'
@@ -81,7 +81,7 @@ test_a_stale_program_from_here_is_rebuilt_there() {
     for version in 1 2; do
         echo "echo $version" >main.sh
         install /bin/false sim && echo $version >>sim && touch -d '1 hour ago' sim
-        sync_only && has "$err" 'compiled on this machine, and sent: sim'
+        sync_only && has "$err" 'sent as they are: sim'
         expect 1 make -q -C "$far"
     done
 

@@ -146,7 +146,7 @@ test_unknown_is_not_zero() {
     use_model oci
     run_job oci -G 1 true
     expect 0 hpcgen status "$id"
-    has "$out" 'CPU      not known' 'memory   not known' 'GPU      not known' 'this site keeps no accounts'
+    has "$out" 'CPU      not known' 'memory   not known' 'GPU      not known' 'this site has no job accounting'
     same "$(status_of "$id" '[.usage.cpu_seconds, .usage.peak_memory, .usage.gpu_percent] | tojson')" '[null,null,null]'
 
     expect 0 hpcgen submit oci --begin tomorrow true

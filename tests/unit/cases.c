@@ -23,6 +23,10 @@ static const Row rows[] = {
     {STATE_COMPLETED, 0, STARTED "1\t0\t2.5\tn1\tno\r\n", STATE_COMPLETED, 0},
     {STATE_COMPLETED, 0, STARTED "1\t0\t2.5\tn1\tyes\n", STATE_TIMED_OUT, 124},
     {STATE_FAILED, 3, STARTED "1\t3\t2.5\tn1\tyes\n", STATE_FAILED, 3},
+    {STATE_FAILED, 138, STARTED "1\t138\t2.5\tn1\tyes\n", STATE_TIMED_OUT, 138},
+    {STATE_FAILED, 138, STARTED "1\t138\t2.5\tn1\tno\n", STATE_FAILED, 138},
+    {STATE_FAILED, 139, STARTED "1\t139\t2.5\tn1\tyes\n", STATE_FAILED, 139},
+    {STATE_FAILED, 124, STARTED "1\t124\t2.5\tn1\tno\n", STATE_FAILED, 124},
     {STATE_FAILED, 124, STARTED "1\ttimed-out\t2.5\tn1\tno\n", STATE_TIMED_OUT, 124},
     {STATE_FAILED, 1, "1\tnot-run\t-\t-\t-\n", STATE_NOT_MADE, 1},
     /* A case with no end shares that of the job, and never succeeds by it. */
@@ -59,7 +63,12 @@ START_TEST(all_commands_agree_on_a_case)
     Error error;
     ck_assert(unfinished_indices(job, &left, &notes, &error));
     ck_assert_uint_eq(left.count, row->state == STATE_COMPLETED ? 0 : 1);
-    ck_assert(text_equal(cases_count(job), "1 done") == (row->state == STATE_COMPLETED));
+
+    cases_count(job);
+    ck_assert(text_equal(job->case_counts, "1 done") == (row->state == STATE_COMPLETED));
+    if (row->job_state == STATE_FAILED)
+        ck_assert_int_eq(job_state(job),
+                         row->state == STATE_TIMED_OUT ? STATE_TIMED_OUT : STATE_FAILED);
 }
 END_TEST
 

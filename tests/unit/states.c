@@ -37,13 +37,13 @@ static const Case slurm_cases[] = {
 };
 
 static const Case flux_cases[] = {
-    {"5|60|1||f7|TIMEOUT|-14|16||n1|timeout|resource allocation expired", STATE_TIMED_OUT, 142, "time limit"},
-    {"5|60|1||f7|FAILED|-128|16|||alloc|unsatisfiable", STATE_FAILED, 1, "never provide"},
-    {"5|60|1||f7|CLEANUP||16||n1|cancel|", STATE_RUNNING, UNSET, "it was cancelled"},
-    {"5|60|1||f7|SCHED||0||||", STATE_WAITING, UNSET, "held"},
+    {"5|60|1|||f7|TIMEOUT|-14|16||n1|timeout|resource allocation expired", STATE_TIMED_OUT, 142, "time limit"},
+    {"5|60|1|||f7|FAILED|-128|16|||alloc|unsatisfiable", STATE_FAILED, 1, "never provide"},
+    {"5|60|1|||f7|CLEANUP||16||n1|cancel|", STATE_RUNNING, UNSET, "it was cancelled"},
+    {"5|60|1|||f7|SCHED||0||||", STATE_WAITING, UNSET, "held"},
     /* The name is that of flux-accounting's src/plugins/accounting.hpp. */
-    {"5|60|1||f7|DEPEND||16|max-running-jobs-user-limit|||", STATE_WAITING, UNSET, "a limit of your bank"},
-    {"5|60|1||f7|DEPEND||16|after-success=f6|||", STATE_WAITING, UNSET, "another job"},
+    {"5|60|1|||f7|DEPEND||16|max-running-jobs-user-limit|||", STATE_WAITING, UNSET, "a limit of your bank"},
+    {"5|60|1|||f7|DEPEND||16|after-success=f6|||", STATE_WAITING, UNSET, "another job"},
 };
 /* clang-format on */
 
@@ -105,10 +105,10 @@ static const struct {
     {"4000000000|(null)|0:00|30:00|2-4||7|7|PENDING|0|Priority|n/a|0|p|hpcgen:abcd|", UNSET, 1800, 2, 4000000000, ""},
     {"5|(null)|0:00|30:00|1||7|7|PENDING|0|Priority|n/a|0|p|hpcgen:abcd|", UNSET, 1800, 1, UNSET, ""},
     {"N/A|afterok:3_*(unfulfilled),after:4_2+5(unfulfilled)?singleton(unfulfilled)|0:00|1:00|1||7|7|PENDING|0|Dependency|n/a|0|p|hpcgen:abcd|", UNSET, 60, 1, UNSET, "3 4_2"},
-    {"65|0|2||f7|RUN||16||n[1-2]||", 65, UNSET, 2, UNSET, ""},
-    {"0|600||4000000000.5|f7|SCHED||16||||", UNSET, 600, UNSET, 4000000000, ""},
-    {"0|600|1||f7|DEPEND||16|begin-time=4000000000.0|||", UNSET, 600, 1, 4000000000, ""},
-    {"0|600|1||f7|DEPEND||16|begin-time=4000000000.0,after-success=ƒ6|||", UNSET, 600, 1, UNSET, "f6"},
+    {"65|0|2|||f7|RUN||16||n[1-2]||", 65, UNSET, 2, UNSET, ""},
+    {"0|600||4000000000.5||f7|SCHED||16||||", UNSET, 600, UNSET, 4000000000, ""},
+    {"0|600|1|||f7|DEPEND||16|begin-time=4000000000.0|||", UNSET, 600, 1, 4000000000, ""},
+    {"0|600|1|||f7|DEPEND||16|begin-time=4000000000.0,after-success=ƒ6|||", UNSET, 600, 1, UNSET, "f6"},
 };
 /* clang-format on */
 
@@ -130,8 +130,8 @@ START_TEST(reads_times_nodes_and_awaited_jobs)
 
 START_TEST(flux_finds_only_the_users_own_jobs)
 {
-    const char *text = "job|1000|5|f7|mine\n5|60|1||f7|RUN||16||n1||\n"
-                       "job|1001|5|f8|theirs\n5|60|1||f8|RUN||16||n1||\n";
+    const char *text = "job|1000|5|f7|mine\n5|60|1|||f7|RUN||16||n1||\n"
+                       "job|1001|5|f8|theirs\n5|60|1|||f8|RUN||16||n1||\n";
     Jobs found = flux_find_foreign(&(ForeignSearch){.since = UNSET}, text, "1000");
     ck_assert_uint_eq(found.count, 1);
     ck_assert_str_eq(found.items[0]->name, "mine");

@@ -21,6 +21,21 @@ Strings flux_command(const Route *route, Strings arguments)
     return words;
 }
 
+bool flux_says_reply_lost(const char *message)
+{
+    static const char *const phrases[] = {"Connection reset", "Broken pipe", "No route to host",
+                                          NULL};
+    return driver_says_any(message, phrases);
+}
+
+bool flux_says_unreachable(const char *message)
+{
+    static const char *const phrases[] = {"Unable to connect",   "flux_open",
+                                          "Connection refused",  "Function not implemented",
+                                          "No service matching", NULL};
+    return driver_says_any(message, phrases);
+}
+
 const char *flux_controller(const Route *route)
 {
     Strings words = flux_command(route, STRINGS("getattr", "hostlist"));

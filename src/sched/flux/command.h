@@ -10,6 +10,9 @@
 bool flux_is_inside_job(void);
 /* `flux`, any options that aim it, and then `arguments`. */
 Strings flux_command(const Route *route, Strings arguments);
+/* What a command's error message means: its request may have arrived; or Flux was not reached. */
+bool flux_says_reply_lost(const char *message);
+bool flux_says_unreachable(const char *message);
 /* A Flux instance has no name, so its first host stands for it. NULL if it does not answer. */
 const char *flux_controller(const Route *route);
 /* If Flux is older than `version`, which `purpose` needs, the error's message says so. */

@@ -6,6 +6,7 @@
 #include "sched/flux/query.h"
 #include "sched/flux/submit.h"
 #include "sched/flux/unrecorded.h"
+#include "sched/flux/waits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +68,7 @@ const Driver flux_driver = {
     .command = "flux",
     .submit = flux_submit,
     .query = flux_query,
+    .explain_waits = flux_explain_waits,
     .cancel = flux_cancel,
     .describe = flux_describe,
 };

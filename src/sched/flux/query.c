@@ -221,16 +221,31 @@ static bool run_search(const Route *route, Job *const *jobs, size_t count,
     return search_all(route, jobs, count, search, answer, error);
 }
 
-bool flux_query(const Route *route, Job *const *jobs, size_t count, const ForeignSearch *search,
-                Answer *answer, Error *error)
+/* A query can be repeated, so a lost reply is an outage too. What ssh says of itself is not. */
+static bool says_outage(const char *message)
+{
+    return text_starts_with(message, "flux failed:") &&
+           (flux_says_unreachable(message) || flux_says_reply_lost(message));
+}
+
+static bool ask_all(const Route *route, Job *const *jobs, size_t count, const ForeignSearch *search,
+                    Answer *answer, Error *error)
 {
     for (size_t i = 0; i < count; i++)
         if (lacks_an_id(jobs[i]) && !find_by_tag(route, jobs[i], error))
             return false;
     if (search && !run_search(route, jobs, count, search, answer, error))
         return false;
-    if (!ask_for_states(route, jobs, count, error))
+    return ask_for_states(route, jobs, count, error);
+}
+
+bool flux_query(const Route *route, Job *const *jobs, size_t count, const ForeignSearch *search,
+                Answer *answer, Error *error)
+{
+    if (!ask_all(route, jobs, count, search, answer, error)) {
+        answer->outage = says_outage(error->message);
         return false;
+    }
 
     answer->has_history = true;
     bool needs_controller = search && search->identifies;

@@ -14,6 +14,7 @@ typedef enum {
     COLUMN_DURATION,
     COLUMN_NODES,
     COLUMN_ESTIMATE,
+    COLUMN_QUEUE,
     COLUMN_ID,
     COLUMN_STATUS,
     COLUMN_RETURN_CODE,
@@ -76,7 +77,8 @@ static const char *dependency_reason(const char *dependencies)
     return text_format("it waits for %s", text_visible(dependencies));
 }
 
-static const char *waiting_reason(const char *const *row)
+/* NULL if nothing holds it back but the scheduler. */
+static const char *hindrance(const char *const *row)
 {
     if (text_equal(row[COLUMN_STATUS], "DEPEND"))
         return dependency_reason(row[COLUMN_DEPENDENCIES]);
@@ -84,7 +86,7 @@ static const char *waiting_reason(const char *const *row)
         return "it has no priority yet; the site may not know your bank";
     if (text_equal(row[COLUMN_URGENCY], "0"))
         return "it is held; 'flux job urgency ID default' releases it";
-    return "it waits for free nodes";
+    return NULL;
 }
 
 /* Its reason is NULL if the program simply failed. */
@@ -160,8 +162,13 @@ static void read_dependencies(const char *text, Member *member)
 
 static void read_wait(const char *const *row, Member *member)
 {
-    member->reason = waiting_reason(row);
+    member->reason = hindrance(row);
     member->expected_start = driver_number(row[COLUMN_ESTIMATE]);
+    if (!member->reason) {
+        member->reason = "it waits for free nodes";
+        member->queue = row[COLUMN_QUEUE];
+    }
+
     read_dependencies(row[COLUMN_DEPENDENCIES], member);
 
     /* While it waits for a job, its start time is only the earliest possible. */

@@ -5,7 +5,7 @@
 #include "store/job.h"
 
 #define FLUX_ROW_FORMAT                                                                            \
-    "{runtime:.0f}|{duration:.0f}|{nnodes}|{annotations.sched.t_estimate}|"                        \
+    "{runtime:.0f}|{duration:.0f}|{nnodes}|{annotations.sched.t_estimate}|{queue}|"                \
     "{id.f58plain}|{status}|{returncode}|{urgency}|{dependencies}|{nodelist}|{exception.type}|{"   \
     "exception.note}"
 

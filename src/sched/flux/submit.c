@@ -5,15 +5,6 @@
 #include "sched/flux/writer.h"
 #include "util/mem.h"
 
-/* After these, the job may have arrived. */
-static const char *const lost_reply_phrases[] = {"Connection reset", "Broken pipe",
-                                                 "No route to host", NULL};
-
-/* After these, it has not. */
-static const char *const outage_phrases[] = {"Unable to connect",   "flux_open",
-                                             "Connection refused",  "Function not implemented",
-                                             "No service matching", NULL};
-
 static bool fail_without_id(const Reply *reply, Error *error)
 {
     return FAIL(error, STATUS_REPLY_LOST, "flux gave no job id:%s", driver_complaint(reply));
@@ -30,9 +21,9 @@ static bool run(const Route *route, Strings arguments, const char *input, Reply 
         return true;
 
     const char *said = buffer_text(&reply->err);
-    if (reply->signalled || driver_says_any(said, lost_reply_phrases))
+    if (reply->signalled || flux_says_reply_lost(said))
         return fail_without_id(reply, error);
-    if (driver_says_any(said, outage_phrases))
+    if (flux_says_unreachable(said))
         return FAIL(error, STATUS_SCHEDULER, "cannot reach Flux:%s", driver_complaint(reply));
     return FAIL(error, STATUS_REFUSED, "Flux refused the job:%s", driver_complaint(reply));
 }

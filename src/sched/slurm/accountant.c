@@ -64,7 +64,7 @@ static Seconds sampling_interval(const Route *route, const Job *job, const Slurm
 static const char *gap_in(const Usage *usage, const SlurmRun *run, Seconds interval)
 {
     if (run->step_count == 0)
-        return "Slurm's accounts have no steps, which hold the figures";
+        return "sacct lists no steps for the job, so its CPU and memory use are not known";
     if (!is_set(usage->cpu_milliseconds))
         return "Slurm measured nothing; the site may not gather CPU and memory use";
     if (is_set(usage->peak_memory))
@@ -89,7 +89,7 @@ static void apply_runs(const Route *route, const Job *job, const SlurmRun *runs,
         if (!state_is_over(member->state) || never_ran)
             continue;
         if (!runs[i].is_complete) {
-            strings_add_once(gaps, "Slurm's accounts do not have the end of the run, or not yet");
+            strings_add_once(gaps, "sacct does not have the end of the run, or not yet");
             continue;
         }
 
@@ -106,10 +106,10 @@ static void apply_runs(const Route *route, const Job *job, const SlurmRun *runs,
 static const char *refusal_text(const Reply *reply)
 {
     if (strstr(buffer_text(&reply->err), "storage is disabled"))
-        return "this site keeps no accounts, so only the time is known";
+        return "this site has no job accounting, so only the time is known";
 
     Strings lines = strings_split(driver_complaint(reply), "\n");
-    return text_format("the accounts did not answer: %s", text_trim(lines.items[0]));
+    return text_format("sacct did not answer: %s", text_trim(lines.items[0]));
 }
 
 static bool measure(const Route *route, const Job *job, Usage *usages, Strings *gaps, Error *error)

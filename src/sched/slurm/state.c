@@ -60,7 +60,7 @@ static const struct {
     {"BeginTime", "its start time has not come"},
     {"JobHeldUser", "it is held; 'scontrol release ID' releases it"},
     {"JobHeldAdmin", "an administrator has held it"},
-    {"JobArrayTaskLimit", "the array's throttle holds it back"},
+    {"JobArrayTaskLimit", "the array already runs as many members at once as it may"},
     {"ReqNodeNotAvail", "nodes that it needs are down or reserved"},
     {"Nodes required", "nodes that it needs are down or reserved"},
     {"PartitionConfig", "it is past a limit of the partition, and will never start"},
@@ -133,10 +133,10 @@ static void qualify_failure(ExitCodeForm form, Member *member)
 
     member->approximate = true;
     if (form == EXIT_CODE_LOST)
-        member->reason = "its exit status is not known; this Slurm's REST accounts leave it out";
+        member->reason = "its exit status is not known; this Slurm's REST service leaves it out";
     else
         member->reason =
-            text_format("exit status %lld or %lld; this Slurm's accounts do not say which",
+            text_format("exit status %lld or %lld; this Slurm's sacct does not say which",
                         member->status, member->status + SIGNAL_STATUS_BASE);
 }
 
@@ -276,7 +276,8 @@ static void apply_to_member(const SlurmRows *rows, const SlurmRow *row, Member *
     if (state_is_over(member->state))
         read_end(rows, row, &before, member);
     else if (!member->queued)
-        member->reason = "it has left the queue, and the accounts do not say yet how it ended";
+        member->reason =
+            "it has left the queue, and Slurm's accounting does not say yet how it ended";
 }
 
 static void apply_to_array(const SlurmRows *rows, const SlurmRow *row, Job *job)
