@@ -68,10 +68,18 @@ run_job() { # TARGET ARGUMENTS...
     [ "$status" = "${WANT:-0}" ] || fail "status $status: hpcgen submit $*"$'\n'"$err"$'\n'"$log"
 }
 
+# Without root, all test files share one network. The Slurm models take their ports from 10240 up.
+unused_port() {
+    local port
+    while port=$((5000 + RANDOM % 5000)) && [ -n "$(ss -Htan "sport = :$port")" ]; do :; done
+    echo "$port"
+}
+
 # A real sshd on loopback, as the host `login`. Its shell has the present model's variables.
 # SSHD_SESSIONS is how many sessions one connection may have at a time.
 use_sshd() {
-    local folder=$HOME/sshd port=$((20000 + RANDOM % 10000)) variables
+    local folder=$HOME/sshd port variables
+    port=$(unused_port)
     FAR_HOME=$HOME/far
     mkdir -p "$folder" "$FAR_HOME" "$HOME/bin"
     if ((EUID == 0)); then mkdir -p /run/sshd; fi
@@ -104,7 +112,7 @@ END
     XDG_RUNTIME_DIR=$(mktemp -d "$SCRATCH/r.XXXX")
     export PATH=$HOME/bin:$PATH XDG_RUNTIME_DIR
     at_end "$HOME/bin/ssh" -o "ControlPath=$XDG_RUNTIME_DIR/hpcgen/%C" -O exit login
-    eventually 10 grep -qs 'Server listening' "$folder/log"
+    eventually 60 grep -qs 'Server listening' "$folder/log"
 }
 
 # Adds slurmrestd to the present model; REST is then its address.
