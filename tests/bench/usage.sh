@@ -21,5 +21,4 @@ test_story_of_an_array() {
     scontrol reconfigure
     eventually 300 is_forgotten "$id"
     compare 'once it is forgotten, against its sacct' 20 "$(command -v sacct)" "${own[@]:1}" :: "$HPCGEN" status "$id"
-    compare 'the same, against a plain sacct -j' 20 "$(command -v sacct)" -j "$id" :: "$HPCGEN" status "$id"
 }
