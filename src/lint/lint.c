@@ -28,7 +28,15 @@ static const Checker plain_checker = {
 /* Otherwise the lines only look like directives: they are in a text that the script prints. */
 static bool has_directives(const Lint *lint)
 {
-    if (lint->header.line_count > 0)
+    /* Another scheduler's lines are obeyed wherever they stand, in such a text too. */
+    bool has_only_foreign = lint->header.count > 0 && lint->scan.command_count > 0;
+    size_t first_word = has_only_foreign ? lint->scan.commands[0].words[0].start : 0;
+    for (size_t i = 0; i < lint->header.count; i++) {
+        const Directive *directive = &lint->header.directives[i];
+        if (!directive->foreign || directive->at.line < lint_position(lint, first_word).line)
+            has_only_foreign = false;
+    }
+    if (lint->header.line_count > 0 && !has_only_foreign)
         return true;
 
     for (size_t i = 0; i < lint->scan.comment_count; i++)
@@ -83,7 +91,8 @@ static void run_all_rules(Lint *lint)
     run_rules(lint, lint->checker->rules);
 
     const Target *target = lint->target;
-    if (target && scheduler_has_queue(target->site->scheduler) && lint->header.line_count > 0)
+    if (target && scheduler_has_queue(target->site->scheduler) && lint->scheduler &&
+        lint->header.line_count > 0)
         check_site(lint, target);
 }
 
