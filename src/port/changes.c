@@ -101,6 +101,15 @@ static void note_status(Port *port, const PortLine *line, const Step *step)
                           launcher_command(hiding), contrast));
 }
 
+/* A program that finds its rank there, as many for machine learning do, would run as one copy. */
+static void note_rank(Port *port, const PortLine *line, const Step *step)
+{
+    const Launcher *from = line->line.launcher;
+    if (from->scheduler && from != line->to && quantity_count(step->tasks) != 1)
+        port_note(port, text_format("a program that read its rank from %s has to read %s",
+                                    from->rank_variable, line->to->rank_variable));
+}
+
 void changes_mark_launcher(Port *port, const PortLine *line, const Step *step)
 {
     const Strings *mpi_modules = &port->plan.partition->mpi_modules;
@@ -122,7 +131,13 @@ void changes_mark_launcher(Port *port, const PortLine *line, const Step *step)
         port_note(port, text_format("%s ends the other ranks as soon as one fails",
                                     launcher_command(line->to)));
 
+    if (step->coupling == TASKS_COUPLED && line->to->misses_failures &&
+        quantity_count(step->tasks) != 1)
+        port_note(port, text_format("%s ends the other ranks only if the first to exit has failed",
+                                    launcher_command(line->to)));
+
     note_status(port, line, step);
+    note_rank(port, line, step);
     mark_neighbours(port, line, step);
     mark_signal(port, line);
     mark_gpu_mask(port, line);

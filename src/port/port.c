@@ -88,6 +88,7 @@ bool port_script(const Porting *porting, Ported *ported, Error *error)
         return false;
 
     port_commands(port);
+    port_called_scripts(port);
     port_site_names(port);
     port_site_variables(port);
     port_variables(port);

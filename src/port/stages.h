@@ -15,6 +15,8 @@ void port_start(Port *port);
 bool port_launchers(Port *port, Error *error);
 /* commands.c: each other command of the source's scheduler or site. */
 void port_commands(Port *port);
+/* calls.c: marks the other scripts that it runs. */
+void port_called_scripts(Port *port);
 /* names.c: marks modules and paths. */
 void port_site_names(Port *port);
 /* site_variables.c: marks the folders that the old site's variables named. */

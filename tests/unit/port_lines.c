@@ -83,7 +83,7 @@ static const Case cases[] = {
     {CORES, MPIRUN, TWO_BY_FOUR "n=2\n. ./conf.sh\nsrun -n $n a", .has = {"-np $n"},
      .lacks = "ppr:1:node"},
     {CORONA, MPIRUN, "#flux: -N 1\nn=4\n. ./conf.sh\nflux run -n $n a",
-     .has = {"#SBATCH --ntasks=4", "--oversubscribe"}},
+     .has = {"#SBATCH --ntasks=4", "--oversubscribe"}, .mark = "conf.sh is not ported"},
 
     /* The port stops before it relies on an empty variable. */
     {CORES, CORONA, ONE "[ -d r$SLURM_ARRAY_JOB_ID ] || a; rm -r w/$SLURM_ARRAY_JOB_ID",
@@ -139,7 +139,7 @@ static const Case cases[] = {
     {CORES, MPIRUN, "#SBATCH -n 2 -c 1\nsrun sh -c 'a $SLURM_NODEID'",
      .mark = "the same SLURM_NODEID"},
 
-    {CORES, MPIRUN, TWO "cat >w <<'E'\na $SLURM_NODEID $SLURM_JOB_ID\nE\nsrun sh w",
+    {CORES, MPIRUN, TWO "cat >w <<'E'\na $SLURM_NODEID $SLURM_JOB_ID\nE\nsrun w",
      .mark = "SLURM_NODEID is used inside"},
     {MPIRUN, CORES, TWO "cat >w <<'E'\na $OMPI_COMM_WORLD_SIZE\nE\nmpirun w",
      .has = {"a $SLURM_NTASKS"}},
@@ -211,6 +211,11 @@ static const Case cases[] = {
     {CORES, CORONA, TWO "M=$d/mpirun", .mark = "this mpirun is left"},
     {CORES, CORONA, TWO "n=$(($(srun a | wc -l) + 1))", .has = {"$(($(flux run "}},
     {CORES, CORONA, ONE "ssh login1 a", .mark = "ssh reaches its host"},
+    {CORES, CORONA, TWO "srun -K a",
+     .has = {"from SLURM_PROCID has to read FLUX_TASK_RANK", "the first to exit has failed"}},
+    {CORES, CORONA, ONE "bash step", .mark = "step is not ported; see that it needs no SLURM_"},
+    {CORES, MPIRUN, TWO "./a.sh\nsrun ./b.sh",
+     .mark = "b.sh is not ported; see that it needs no variable of srun's"},
     {CORES, MPIRUN, TWO "srun -K a", .has = {"those that it ends, unlike mpirun"}},
 
     /* Other launchers, and lines that cannot be read. */

@@ -24,7 +24,7 @@ void pbs_spell_out(Port *port);
 void pbs_mark_logs(Port *port);
 
 /* port_calls.c */
-void pbs_mark_called_scripts(Port *port);
+void pbs_mark_own_tools(Port *port);
 /* The script now exports `share`, where PBS set `threads`. */
 void pbs_mark_threaded_programs(Port *port, Number threads, Number share);
 

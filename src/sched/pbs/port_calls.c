@@ -1,48 +1,9 @@
-/* The programs and scripts that a PBS script calls, and that the port cannot read. */
+/* The programs that a PBS script calls, and that the port cannot read. */
 #include "sched/pbs/port.h"
 
 #include "port/lines.h"
-#include "util/file.h"
 
 #include <string.h>
-
-static bool is_shell_file(const char *path)
-{
-    static const char *const endings[] = {".sh", ".bash", ".csh", ".ksh", ".zsh", ".pbs", NULL};
-    const char *ending = strrchr(path, '.');
-    return ending && text_is_among(ending, endings);
-}
-
-/* `program` is one of the command's words. NULL if it runs no shell script. */
-static const ShellWord *script_run_by(const ShellCommand *command, const ShellWord *program)
-{
-    static const char *const shells[] = {"bash", "sh", "csh", "tcsh", "ksh", "zsh", NULL};
-    if (is_shell_file(program->text))
-        return program;
-    if (!text_is_among(path_base(program->text), shells))
-        return NULL;
-
-    for (const ShellWord *word = program + 1; word < command->words + command->count; word++) {
-        if (text_equal(word->text, "-c"))
-            return NULL;
-        if (word->text[0] != '-')
-            return word;
-    }
-    return NULL;
-}
-
-static const ShellWord *called_script(const Port *port, const ShellCommand *command)
-{
-    if (command->name >= command->count || command->place.is_text)
-        return NULL;
-
-    const ShellWord *name = &command->words[command->name];
-    if (scan_runs_unseen_text(command))
-        return text_equal(name->text, "eval") ? NULL : name + 1;
-
-    const PortLine *line = lines_at(port, scan_command_end(command) - 1);
-    return script_run_by(command, line && line->command == command ? lines_program(line) : name);
-}
 
 /* As `torque-launch` and `pbs-spark-submit` are. */
 static bool is_made_for_pbs(const Port *port, const char *name)
@@ -51,17 +12,13 @@ static bool is_made_for_pbs(const Port *port, const char *name)
     return (strstr(name, "pbs") || strstr(name, "torque")) && !is_marked_anyway;
 }
 
-void pbs_mark_called_scripts(Port *port)
+void pbs_mark_own_tools(Port *port)
 {
     for (size_t i = 0; i < port->scan.command_count; i++) {
         const ShellCommand *command = &port->scan.commands[i];
-        const ShellWord *script = called_script(port, command);
-        if (script)
-            port_mark(port, script->start,
-                      "%.200s is not ported; see that it needs no PBS_ variable", script->text);
-        else if (is_made_for_pbs(port, scan_command_name(command)))
-            port_mark(port, command->words[0].start, "see that %.200s works without PBS",
-                      scan_command_name(command));
+        const char *name = scan_command_name(command);
+        if (!command->place.is_text && is_made_for_pbs(port, name))
+            port_mark(port, command->words[0].start, "see that %.200s works without PBS", name);
     }
 }
 

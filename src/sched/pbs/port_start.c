@@ -211,7 +211,7 @@ void pbs_describe_start(Port *port, Start *start)
     Chunks chunks = pbs_chunks(header);
 
     pbs_mark_steps(port, &chunks);
-    pbs_mark_called_scripts(port);
+    pbs_mark_own_tools(port);
     start->folder = starting_folder(port);
     start->has_own_tmpdir = true;
     if (start_first_mention(port, PBS_NODE_FILE) || pbs_hides_launcher(port)) {
