@@ -6,7 +6,9 @@
 
 #include "script/container.h"
 #include "script/launch.h"
+#include "script/own_code.h"
 #include "script/task.h"
+#include "script/tools.h"
 #include "script/words.h"
 
 #include <string.h>
@@ -25,29 +27,17 @@ typedef struct {
     bool ends_others;
     /* Afterwards, the script finds the status of the task that failed. */
     bool finds_status;
-    /* The user's code has a loop that reads the launcher's input too. */
+    /* The user's code may read the program's input too. */
     bool shares_input;
 } Start;
-
-/* `while read`, with or without `IFS=`. */
-static bool has_read_loop(const char *code)
-{
-    for (const char *line = code; line; line = text_next_line(line)) {
-        const char *text = text_copy(line, strcspn(line, "\n"));
-        if (text_mentions(text, "read") &&
-            (text_mentions(text, "while") || text_mentions(text, "until")))
-            return true;
-    }
-    return false;
-}
 
 static Start start_of(const Plan *plan, const char *line, const char *node_line)
 {
     Start start = {.line = line, .node_line = node_line};
+    start.shares_input = !plan->packed && own_code_may_read(plan);
     if (!*line)
         return start;
 
-    const char *code = words_own_code(plan);
     const Launcher *launcher = plan_line_launcher(plan);
     bool coupled = launch_script_step(plan).coupling == TASKS_COUPLED && plan->tasks > 1;
 
@@ -55,7 +45,6 @@ static Start start_of(const Plan *plan, const char *line, const char *node_line)
     start.relays_signal = context_signal(plan) != NULL;
     start.ends_others = coupled && launcher->misses_failures;
     start.finds_status = coupled && launcher->hides_failed_status;
-    start.shares_input = code && !plan->packed && has_read_loop(code);
     return start;
 }
 
@@ -124,6 +113,17 @@ static void add_task(const Plan *plan, const Start *start, json_t *data)
     PUT(data, "local_rank", json_text(rank));
 }
 
+/* Where only a sourced file may call hpcgen_run, the site's MPI is loaded if it does. */
+static json_t *late_mpi(const Plan *plan, const Start *start)
+{
+    const char *run = plan->request.run;
+    bool is_late = *start->line && plan->launcher->needs_mpi && run && !plan->packed &&
+                   !text_mentions(run, "hpcgen_run");
+
+    json_t *mpi = is_late ? tool_for_mpi(plan->partition) : NULL;
+    return mpi ? mpi : json_null();
+}
+
 static void add_run_function(const Plan *plan, const Start *start, json_t *data)
 {
     Strings in_task = task_functions(plan, start);
@@ -132,7 +132,7 @@ static void add_run_function(const Plan *plan, const Start *start, json_t *data)
     if (start->finds_status)
         strings_add(&all, "hpcgen_task_status");
     if (start->shares_input)
-        strings_add(&all, "hpcgen_name_pipe hpcgen_feed read");
+        strings_add(&all, INPUT_FUNCTIONS);
 
     add_task(plan, start, data);
     PUT(data, "ends_others", json_boolean(start->ends_others));
@@ -142,6 +142,7 @@ static void add_run_function(const Plan *plan, const Start *start, json_t *data)
     PUT(data, "run_functions", json_text(strings_join(&all, " ")));
     PUT(data, "run_name", json_text(plan->packed ? "hpcgen_workers" : "hpcgen_run"));
     PUT(data, "node_line", json_text(*start->node_line ? start->node_line : NULL));
+    PUT(data, "late_mpi", late_mpi(plan, start));
     PUT(data, "container", names_of_container(plan));
 }
 
@@ -226,11 +227,10 @@ static bool program_lines(Templates *templates, const Plan *plan, const Start *s
 
 static bool defines_run(const Plan *plan, const Start *start)
 {
-    const char *code = words_own_code(plan);
     if (plan->packed)
         return scheduler_has_queue(plan->site->scheduler);
-    if (code)
-        return text_mentions(code, "hpcgen_run");
+    if (words_own_code(plan))
+        return own_code_may_call_run(plan);
     return !runs_program(plan) || !can_stand_on_line(plan, start);
 }
 
@@ -250,7 +250,6 @@ static bool last_lines(Templates *templates, const Plan *plan, const Start *star
 
 static void add_start(const Plan *plan, const Start *start, const char *command, json_t *data)
 {
-    const char *run = plan->request.run;
     bool has_function = defines_run(plan, start);
     bool is_one_line = runs_program(plan) && !has_function;
     add_run_function(plan, start, data);
@@ -258,7 +257,7 @@ static void add_start(const Plan *plan, const Start *start, const char *command,
     PUT(data, "launch", json_text(start->line));
     PUT(data, "has_launch_line", json_boolean(*start->line));
     PUT(data, "defines_run", json_boolean(has_function));
-    PUT(data, "exports_run", json_boolean(run && !plan->packed && strstr(run, "export -f")));
+    PUT(data, "exports_run", json_boolean(!plan->packed && own_code_exports_functions(plan)));
     PUT(data, "finds_status", json_boolean(start->finds_status && (has_function || is_one_line)));
     PUT(data, "direct", json_boolean(command));
     PUT(data, "command", json_text(command));

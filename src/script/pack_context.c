@@ -2,6 +2,7 @@
 #include "script/context_parts.h"
 
 #include "script/logs.h"
+#include "script/own_code.h"
 #include "script/words.h"
 #include "util/duration.h"
 #include "util/mem.h"
@@ -60,13 +61,17 @@ bool context_of_pack(const Plan *plan, json_t **pack, Error *error)
 
     const Request *request = &plan->request;
     Strings environment = words_case_environment(plan);
-    bool calls_run = request->run && text_mentions(request->run, "hpcgen_run");
+    bool calls_run = own_code_may_call_run(plan);
+    bool reads = own_code_may_read(plan);
+    bool exports = reads && own_code_exports_functions(plan);
 
     *pack = json_object();
     PUT(*pack, "case_command", json_text(text_format("    %s", case_command(plan))));
     PUT(*pack, "case_environment", json_strings(&environment));
     PUT(*pack, "case_redirection", json_text(redirection));
     PUT(*pack, "case_runs", json_boolean(request->container || calls_run));
+    PUT(*pack, "case_reads", json_boolean(reads));
+    PUT(*pack, "case_exports", json_text(exports ? INPUT_FUNCTIONS : NULL));
     PUT(*pack, "results", json_text(results));
     PUT(*pack, "indices", json_text(words_indices(&plan->members)));
 

@@ -19,12 +19,13 @@ launcher_leaves_a_loop_its_list() { # TARGET...
         cat list | while read -r x; do read -r y <<<"$x"; hpcgen_run echo "pipe $y"; done
         hpcgen_run sed "s/^/fed /" <list
         echo c | hpcgen_run sed "s/^/fed /"
-        { read -r _; hpcgen_run sed "s/^/rest /"; } <list'
-    same "$(sort -u <<<"$log" | xargs)" 'fed a fed b fed c file a file b pipe a pipe b rest b'
+        while true; do
+            read -r x || break
+            hpcgen_run sh -c "cat; echo late $x"
+        done < <(cat list)'
+    same "$(sort -u <<<"$log" | xargs)" 'fed a fed b fed c file a file b late a late b pipe a pipe b'
     run_job "$@" -n 2 --run 'export -f hpcgen_run; while read -r x; do bash -c "hpcgen_run echo $x"; done <list'
     same "$(sort <<<"$log" | xargs)" 'a a b b'
-    run_job "$@" -n 2 --run 'cat list | { read -r _; hpcgen_run sed "s/^/rest /"; }'
-    same "$(sort -u <<<"$log")" 'rest b'
 }
 
 test_loop_on_slurm() { use_rough cosma && launcher_leaves_a_loop_its_list cosma8-serial -A dp999 --launcher srun; }
