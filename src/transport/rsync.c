@@ -12,7 +12,10 @@
 
 enum {
     /* rsync's status when a file went away during the transfer. */
-    FILES_VANISHED = 24
+    FILES_VANISHED = 24,
+    /* rsync holds each file that it receives against every name that it asked for, so its time
+     * grows with the square of their number. */
+    MOST_NAMES_RECEIVED = 2000
 };
 
 /* The far side says this just before rsync starts there. */
@@ -23,6 +26,8 @@ enum {
 typedef struct {
     const RemoteFolder *there;
     const Strings *names;
+    /* From connecting_code. The first run sets it. */
+    const char *connecting;
     /* Options, the source and the destination. */
     Strings words;
     bool shows_progress;
@@ -100,10 +105,9 @@ static const char *complaint_of(const Reply *reply)
     return buffer_text(&text);
 }
 
-static bool run(const Transfer *transfer, Reply *reply, Error *error)
+static bool run(Transfer *transfer, Reply *reply, Error *error)
 {
-    const char *code;
-    if (!connecting_code(transfer->there, &code, error))
+    if (!transfer->connecting && !connecting_code(transfer->there, &transfer->connecting, error))
         return false;
 
     /* Where a server allows one session on a connection, a second would need another login. */
@@ -112,7 +116,7 @@ static bool run(const Transfer *transfer, Reply *reply, Error *error)
     Command command = {.argv = STRINGS("rsync", "--rsh=bash --norc -c 'eval \"$HPCGEN_RSH\"' rsh",
                                        "--blocking-io", "--files-from=-", "--from0", "--links"),
                        .drop = STRINGS("RSYNC_*", "BASH_ENV"),
-                       .set = STRINGS(text_format("HPCGEN_RSH=%s", code))};
+                       .set = STRINGS(text_format("HPCGEN_RSH=%s", transfer->connecting))};
     if (transfer->shows_progress)
         strings_add(&command.argv, "--info=progress2");
     strings_extend(&command.argv, &transfer->words);
@@ -148,13 +152,21 @@ bool rsync_send(const char *here, const RemoteFolder *there, const Strings *name
 bool rsync_receive(const char *here, const RemoteFolder *there, const Strings *names, Error *error)
 {
     Transfer transfer = {.there = there,
-                         .names = names,
                          .words = STRINGS("--times", "--ignore-times", "--executability",
                                           "--no-implied-dirs", "--partial", "--ignore-missing-args",
                                           FAR_FOLDER, folder_word(here)),
                          .shows_progress = isatty(STDERR_FILENO)};
-    Reply reply;
-    return run(&transfer, &reply, error);
+
+    for (size_t start = 0; start < names->count; start += MOST_NAMES_RECEIVED) {
+        size_t end = start + MOST_NAMES_RECEIVED;
+        Strings part = strings_slice(names, start, end < names->count ? end : names->count);
+        transfer.names = &part;
+
+        Reply reply;
+        if (!run(&transfer, &reply, error))
+            return false;
+    }
+    return true;
 }
 
 /* rsync writes a byte that it cannot print as `\#ooo`. */

@@ -31,6 +31,17 @@ test_the_loop_on_flux() {
     edit_build_run_and_fetch corona
 }
 
+# They are asked for 2,000 at a time.
+test_thousands_of_files_need_one_login() {
+    slow
+    SSHD_SESSIONS=1 laptop oci
+    touch input
+    expect 0 hpcgen submit oci --sync --wait -o log --run 'mkdir out; for n in {1..4000}; do echo $n >out/$n; done'
+    expect 0 hpcgen fetch last && has "$err" 'fetched 4001 files'
+    same "$(cat out/* | sort -n)" "$(seq 4000)"
+    same "$(logins)" 1
+}
+
 test_a_file_that_changed_here_is_kept() {
     laptop oci
     echo input | tee untouched edited >same
