@@ -2,6 +2,7 @@
 
 #include "util/embedded.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,7 +42,7 @@ void relay_add_data(Buffer *lines, long connection, const unsigned char *bytes, 
         char group[] = "====";
         for (size_t j = 0; j <= count; j++)
             group[j] = digits[(bits >> (18 - 6 * j)) & 63];
-        buffer_add(lines, group);
+        buffer_add_bytes(lines, group, sizeof group - 1);
     }
     buffer_add_char(lines, '\n');
 }
@@ -63,18 +64,26 @@ bool relay_read_line(const char *text, RelayLine *line)
 
 void relay_decode(const char *value, Buffer *bytes)
 {
+    unsigned char digit_values[UCHAR_MAX + 1] = {0};
+    for (unsigned char i = 0; digits[i]; i++)
+        digit_values[(unsigned char)digits[i]] = i;
+
+    /* Every byte of a download passes here, so they are written in place. */
+    size_t length = strspn(value, digits);
+    buffer_reserve(bytes, length);
+    char *end = bytes->data + bytes->length;
+
     unsigned bits = 0;
     unsigned count = 0;
-    for (; *value; value++) {
-        const char *digit = strchr(digits, *value);
-        if (!digit)
-            return;
-
-        bits = (bits << 6 | (unsigned)(digit - digits)) & 0xffff;
+    for (size_t i = 0; i < length; i++) {
+        bits = bits << 6 | digit_values[(unsigned char)value[i]];
         count += 6;
         if (count >= 8) {
             count -= 8;
-            buffer_add_char(bytes, (char)(bits >> count));
+            *end++ = (char)(bits >> count);
         }
     }
+
+    *end = '\0';
+    bytes->length = (size_t)(end - bytes->data);
 }

@@ -48,6 +48,7 @@ compare_fetch() { # LABEL ROUNDS FOLDER CODE
     mkdir "$3" && cd "$3" && touch input || return
     expect 0 hpcgen submit oci -G 0 -c 1 --copy input --wait -o log --run "pwd; $4"
     compare_rounds "$1" "$2" fetch_round "$(hpcgen logs last)"
+    diff -r --exclude=input . "$HOME/bare"
     cd ..
 }
 
@@ -62,7 +63,7 @@ test_attach_to_a_port() {
     need curl
     laptop oci
     local port=$((30000 + RANDOM % 2000)) tunnel url
-    mkdir "$FAR_HOME/run" && head -c 100000000 /dev/zero >"$FAR_HOME/run/big"
+    mkdir "$FAR_HOME/run" && head -c 30000000 /dev/zero >"$FAR_HOME/run/big"
     expect 0 hpcgen submit oci -G 0 -c 1 -D run /usr/bin/python3 -m http.server -b 127.0.0.1 $port
 
     hpcgen attach last --port "0:$port" --json >tunnel.json 2>/dev/null &
@@ -73,7 +74,7 @@ test_attach_to_a_port() {
     eventually 20 curl -sfo /dev/null "$url"
 
     heading 'attach --port, against cat over ssh'
-    compare '100 MB' 3 "$(command -v ssh)" "-oControlPath=$XDG_RUNTIME_DIR/hpcgen/%C" login cat run/big :: "$(command -v curl)" -sf "${url}big"
+    compare '30 MB' 3 "$(command -v ssh)" "-oControlPath=$XDG_RUNTIME_DIR/hpcgen/%C" login cat run/big :: "$(command -v curl)" -sf "${url}big"
     expect 0 hpcgen cancel last
 }
 
