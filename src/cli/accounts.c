@@ -17,16 +17,19 @@ static const char *how_to_find(const Plan *plan)
                        plan->site->scheduler->discoverer->accounts_command);
 }
 
-void accounts_explain_plan(const Plan *refused, Error *error)
+void accounts_explain_plan(const Plan *refused, bool lists_own_accounts, Error *error)
 {
-    if (!refused->site->scheduler->discoverer)
+    const Site *site = refused->site;
+    bool is_missing = plan_breaks_rule(refused, "account-missing");
+    if (!is_missing && !plan_breaks_rule(refused, "account-not-allowed"))
         return;
 
-    /* The refusal for a missing account quotes the site's help itself. */
-    bool lacks_help =
-        plan_breaks_rule(refused, "account-missing") && !refused->partition->account_help;
-    if (lacks_help || plan_breaks_rule(refused, "account-not-allowed"))
+    if (!lists_own_accounts && (site->scheduler->discoverer || refused->partition->account_help))
         add_line(error, how_to_find(refused));
+    if (is_missing)
+        add_line(error, text_format("to save it, write in ~/.config/hpcgen/config.yaml: "
+                                    "sites: {%s: {account: NAME}}",
+                                    site->name));
 }
 
 /* False if the scheduler does not tell the user's accounts. */

@@ -4,6 +4,7 @@
 #include "cli/target.h"
 #include "sched/reader.h"
 #include "sched/scheduler.h"
+#include "util/mem.h"
 #include "util/shell.h"
 #include "util/text.h"
 
@@ -49,11 +50,23 @@ static const char *directive_hint(const char *typed)
     return NULL;
 }
 
+/* Options that people bring from the schedulers' own commands. */
+static const struct {
+    const char *typed;
+    const char *hint;
+} habits[] = {
+    {"--wrap", "--run 'TEXT' runs shell code in place of a program"},
+    {"--parsable", "'hpcgen submit' already prints only the job's id on stdout"},
+    {"--test-only", "'hpcgen submit --dry-run' checks the job and prints its script"},
+    {"-W", "'hpcgen submit --wait' waits for the job to end"},
+};
+
 static const char *unknown_option_hint(const Parser *parser, const char *typed)
 {
     const Subcommand *command = parser->arguments->command;
-    if (command->takes_program && text_equal(typed, "--wrap"))
-        return "; --run 'TEXT' runs shell code in place of a program";
+    for (size_t i = 0; i < COUNT_OF(habits) && command->takes_program; i++)
+        if (text_equal(typed, habits[i].typed))
+            return text_format("; %s", habits[i].hint);
 
     const char *passing_on = command->takes_request ? directive_hint(typed) : NULL;
     if (passing_on)
@@ -119,6 +132,27 @@ static const char *joined_to_earlier(const Request *request, const Option *optio
     return value;
 }
 
+/* For a count in a form that a scheduler takes, and hpcgen does not. Otherwise "". */
+static const char *count_hint(const Option *option, const char *value)
+{
+    bool is_count = option->type.kind == VALUE_COUNT || option->type.kind == VALUE_POSITIVE;
+    if (!is_count || option_named(option->name) != option)
+        return "";
+
+    Number count;
+    Strings typed = strings_split(value, ":");
+    if (option_form_of(option) == FORM_OF_GPUS && typed.count == 2 &&
+        count_parse(typed.items[1], &count))
+        return text_format("; write --%s %lld --gpu-type %s", option->name, count,
+                           shell_quote(typed.items[0]));
+
+    Strings ends = strings_split(value, "-");
+    if (option == OPTION(nodes) && ends.count == 2 && count_parse(ends.items[0], &count))
+        return text_format("; the script is made for one size, so choose one, such as --nodes %lld",
+                           count);
+    return "";
+}
+
 /* The word is `--name`, `--name=VALUE`, `-x`, `-xVALUE` or `-x=VALUE`. */
 static bool parse_option(Parser *parser, const char *word, Error *error)
 {
@@ -141,7 +175,8 @@ static bool parse_option(Parser *parser, const char *word, Error *error)
     value = joined_to_earlier(&parser->arguments->request, option, value);
 
     if (!value_parse(&option->type, value, field_of(parser->arguments, option), error))
-        return FAIL(error, STATUS_USAGE, "--%s: %s", option->name, error->message);
+        return FAIL(error, STATUS_USAGE, "--%s: %s%s", option->name, error->message,
+                    count_hint(option, value));
     return true;
 }
 

@@ -211,8 +211,7 @@ static bool plan_request(const Arguments *arguments, Session *session, Error *er
     choose_refuse(&invocation, &refused, error);
 
     /* A discovered site lists the user's own accounts. */
-    if (!session->here.is_discovered)
-        accounts_explain_plan(&refused, error);
+    accounts_explain_plan(&refused, session->here.is_discovered, error);
     return false;
 }
 

@@ -9,7 +9,6 @@
 #include "dispatch/send.h"
 #include "script/render.h"
 #include "store/last.h"
-#include "transport/files.h"
 #include "util/mem.h"
 
 static json_t *plan_json(const Session *session)
@@ -65,13 +64,8 @@ static void print_id(const Arguments *arguments, const Session *session, const c
 /* The program need not be here, but if it is, the script should not be known to be wrong. */
 static bool check_for_printing(const Plan *plan, Error *error)
 {
-    const Strings *command = &plan->request.command;
-    FileFacts facts = {0};
-
-    bool is_launched = plan->tasks > 1 && command->count > 0;
-    if (is_launched && !files_inspect(&(Route){0}, command->items[0], true, &facts, error))
-        return false;
-    return preflight_own_launcher(plan, buffer_text(&facts.start), error);
+    const char *folder = plan->request.chdir ? plan->request.chdir : ".";
+    return preflight_habits(plan, &(Route){0}, folder, NULL, error);
 }
 
 static Strings request_files(const Arguments *arguments, const Request *request)
@@ -89,6 +83,8 @@ static Strings request_files(const Arguments *arguments, const Request *request)
 static bool prepare(const Arguments *arguments, Session *session, const char **script, Error *error)
 {
     if (!session_plan(arguments, session, error) || !render_script(&session->plan, script, error))
+        return false;
+    if (!preflight_index_words(&session->plan, error))
         return false;
     return !arguments->dry_run || check_for_printing(&session->plan, error);
 }

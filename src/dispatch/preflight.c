@@ -6,7 +6,6 @@
 #include "sched/header.h"
 #include "sched/job_script.h"
 #include "script/batch.h"
-#include "shell/scan.h"
 #include "transport/files.h"
 #include "util/file.h"
 #include "util/mem.h"
@@ -32,56 +31,11 @@ static const struct {
     {EM_PPC64, ARCH_PPC64LE},
 };
 
-static bool starts_program_for_each_task(const Plan *plan)
+bool preflight_starts_each_task(const Plan *plan)
 {
     const Request *request = &plan->request;
     bool runs_program = !request->payload && !request->script && !request->run;
     return runs_program && (plan->tasks != 1 || plan_has_launch_line(plan)) && !plan->packed;
-}
-
-/* For a lone task that the launcher starts, and that so holds all of the job's step. */
-static bool check_lone_task(const Plan *plan, const char *program, const char *text, Error *error)
-{
-    const char *inner = scan_is_shell_script(text) ? launcher_first_program(text) : NULL;
-    if (launcher_is_program(program))
-        inner = program;
-
-    const Launcher *launcher = launcher_of_program(inner);
-    if (!launcher || !launcher->waits_for_free_cpus)
-        return true;
-    return FAIL(error, STATUS_USAGE,
-                "hpcgen starts the task with %s, so another %s inside it would wait for ever\n"
-                "  run your own line with --run, or your own script with --batch",
-                plan_line_launcher(plan)->name, inner);
-}
-
-bool preflight_own_launcher(const Plan *plan, const char *text, Error *error)
-{
-    /* With --launcher, the user has said how the program is to be started. */
-    if (!starts_program_for_each_task(plan) || plan->request.launcher)
-        return true;
-
-    const char *program = plan->request.command.items[0];
-    if (plan->tasks == 1)
-        return check_lone_task(plan, program, text, error);
-    if (launcher_is_program(program))
-        return FAIL(error, STATUS_USAGE,
-                    "hpcgen starts the %lld tasks, and %s in each would start them all again\n"
-                    "  leave it out, and name it with --launcher if it is not the site's own\n"
-                    "  or run your own line once, with --run",
-                    plan->tasks, program);
-
-    const char *launcher = scan_is_shell_script(text) ? launcher_first_program(text) : NULL;
-    if (!launcher)
-        return true;
-
-    const char *quoted = shell_quote(program);
-    return FAIL(error, STATUS_USAGE,
-                "%s calls %s, so starting it for each of %lld tasks would start them all %lld "
-                "times\n"
-                "  to run it once: --batch %s\n"
-                "  to start it for each task: --launcher %s %s",
-                quoted, launcher, plan->tasks, plan->tasks, quoted, plan->launcher->name, quoted);
 }
 
 /* `path` is as the job would use it. */
@@ -272,15 +226,14 @@ static bool check_executable(const Check *check, const char *name, const FileFac
     /* Only a shell runs such a file, and a launcher is none. */
     const char *text = buffer_text(&facts->start);
     bool is_bare_text = strlen(text) == facts->start.length && !text_starts_with(text, "#!");
-    if (is_bare_text && starts_program_for_each_task(check->plan) &&
+    if (is_bare_text && preflight_starts_each_task(check->plan) &&
         plan_has_launch_line(check->plan))
         return FAIL(
             error, STATUS_USAGE,
             "%s has no #! line, so a launcher cannot start it; add one, such as #!/bin/bash", name);
 
     return check_interpreter(check, name, text, error) &&
-           check_architecture(check->plan, name, &facts->start, error) &&
-           preflight_own_launcher(check->plan, text, error);
+           check_architecture(check->plan, name, &facts->start, error);
 }
 
 /* Such a file is given to Python, so it is not looked for on PATH, and is not executed. */
@@ -289,7 +242,8 @@ static bool is_run_by_python(const Plan *plan, const char *program)
     return plan->launcher->runs_python_files && text_ends_with(program, ".py");
 }
 
-static bool check_program(const Check *check, const char *program, Error *error)
+/* Sets `text` to the start of the program, if it looked there. */
+static bool check_program(const Check *check, const char *program, const char **text, Error *error)
 {
     bool by_python = is_run_by_python(check->plan, program);
     if (!by_python && is_resolved_later(check->plan, program))
@@ -306,26 +260,35 @@ static bool check_program(const Check *check, const char *program, Error *error)
     const char *name = shell_quote(program);
     if (facts.is_folder)
         return FAIL(error, STATUS_USAGE, "%s is a folder, not a program", name);
-    if (!check_is_no_job_script(check, name, buffer_text(&facts.start), error))
+
+    *text = buffer_text(&facts.start);
+    if (!check_is_no_job_script(check, name, *text, error))
         return false;
     if (by_python)
         return true;
     return check_executable(check, name, &facts, error);
 }
 
+static bool check_can_start(const Check *check, const char **text, Error *error)
+{
+    const Request *request = &check->plan->request;
+    if (request->container)
+        return check_image(check, request->container, error);
+    if (request->script)
+        return check_interpreter(check, shell_quote(request->batch), request->script->text, error);
+    if (request_any_payload(request) || request->run)
+        return true;
+    return check_program(check, request->command.items[0], text, error);
+}
+
 bool preflight_program(const Plan *plan, const Route *route, const char *folder, Strings *notes,
                        Error *error)
 {
-    const Request *request = &plan->request;
     Check check = {.plan = plan, .route = route, .folder = folder, .notes = notes};
-    if (request->chdir && !check_folder(&check, error))
+    if (plan->request.chdir && !check_folder(&check, error))
         return false;
 
-    if (request->container)
-        return check_image(&check, request->container, error);
-    if (request->script)
-        return check_interpreter(&check, shell_quote(request->batch), request->script->text, error);
-    if (request_any_payload(request) || request->run)
-        return true;
-    return check_program(&check, request->command.items[0], error);
+    const char *text = NULL;
+    return check_can_start(&check, &text, error) &&
+           preflight_habits(plan, route, folder, text, error);
 }

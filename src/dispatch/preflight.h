@@ -11,5 +11,11 @@ bool preflight_program(const Plan *plan, const Route *route, const char *folder,
  * nothing but a log. `inputs` are files here that the request was read from. */
 bool preflight_logs(const Plan *plan, const Route *route, const char *folder, const char *user,
                     const Strings *inputs, Error *error);
-/* A program that starts tasks itself must not be started for each task. `text` may be empty. */
-bool preflight_own_launcher(const Plan *plan, const char *text, Error *error);
+/* The job's code must not start its tasks again, or read an index that it does not get. The program
+ * need not be there. `program_text` is its start, or NULL if that has not been read. */
+bool preflight_habits(const Plan *plan, const Route *route, const char *folder,
+                      const char *program_text, Error *error);
+/* No word of an array's command names its index as a variable, which nothing would expand. */
+bool preflight_index_words(const Plan *plan, Error *error);
+/* A launcher starts the PROGRAM, or it is started several times. */
+bool preflight_starts_each_task(const Plan *plan);

@@ -1,16 +1,15 @@
 /* A job's logs must be writable, and must not take the place of anything else. */
 #include "dispatch/preflight.h"
 
+#include "dispatch/file_kind.h"
 #include "job/logname.h"
 #include "job/tags.h"
-#include "sched/driver.h"
 #include "shell/scan.h"
 #include "transport/files.h"
 #include "util/file.h"
 #include "util/mem.h"
 #include "util/shell.h"
 
-#include <elf.h>
 #include <string.h>
 
 /* Where the job runs, and as whom. */
@@ -160,14 +159,18 @@ static bool is_members_input(const Workplace *place, const char *pattern)
     return false;
 }
 
-static bool has_script_name(const char *name)
+/* A program may print its results as a table, so such a log can be meant. */
+static bool check_is_no_data(const Workplace *place, const char *name, const FileFacts *log,
+                             Error *error)
 {
-    const char *extension = strrchr(path_base(name), '.');
-    if (!extension)
-        return false;
-
-    Strings languages = STRINGS(".sh", ".py", ".R", ".jl", ".m");
-    return strings_contain(&languages, extension) || driver_is_script_extension(extension);
+    const Request *request = &place->plan->request;
+    if (request->force || request->open_mode == OPEN_APPEND ||
+        !file_kind_is_data(name, &log->start))
+        return true;
+    return FAIL(error, STATUS_USAGE,
+                "the log would overwrite %s, which looks like data; name another, remove the file, "
+                "or give --force",
+                shell_quote(name));
 }
 
 static bool check_replaceable(const Workplace *place, const char *name, const FileFacts *log,
@@ -181,12 +184,11 @@ static bool check_replaceable(const Workplace *place, const char *name, const Fi
     if (log->start.length == 0)
         return true;
 
-    const char *start = log->start.data + text_bom_length(log->start.data);
-    bool is_script = text_starts_with(start, "#!") || has_script_name(name);
-    if (is_script || text_starts_with(start, ELFMAG))
+    const char *kind = file_kind_of_code(name, &log->start);
+    if (kind)
         return FAIL(error, STATUS_USAGE,
                     "the log would overwrite %s, which is a %s; name another, or remove the file",
-                    quoted, is_script ? "script" : "program");
+                    quoted, kind);
 
     Strings inputs = job_inputs(place);
     bool is_input;
@@ -194,7 +196,7 @@ static bool check_replaceable(const Workplace *place, const char *name, const Fi
         return false;
     if (is_input)
         return check_forced(place, name, error);
-    return true;
+    return check_is_no_data(place, name, log, error);
 }
 
 static bool check_writable(const Workplace *place, const char *folder, Error *error)

@@ -188,14 +188,15 @@ static const char *first_unknown(const Strings *given, const Strings *known)
 {
     for (size_t i = 0; i < given->count; i++)
         if (!strings_contain(known, given->items[i]))
-            return text_format("'%s' is not %s", given->items[i], strings_choice(known));
+            return given->items[i];
     return NULL;
 }
 
 const char *advice_uses_fault(const Request *request)
 {
     Strings known = condition_declared_names();
-    return first_unknown(&request->uses, &known);
+    const char *unknown = first_unknown(&request->uses, &known);
+    return unknown ? text_format("'%s' is not %s", unknown, strings_choice(&known)) : NULL;
 }
 
 const char *advice_without_fault(const Site *site, const Request *request)
@@ -208,7 +209,11 @@ const char *advice_without_fault(const Site *site, const Request *request)
     for (size_t i = 0; i < site->advice_count; i++)
         if (!is_limit(&site->advice[i]))
             strings_add(&known, site->advice[i].name);
-    return first_unknown(&request->without, &known);
+
+    const char *unknown = first_unknown(&request->without, &known);
+    if (!unknown)
+        return NULL;
+    return text_format("the site has no advice '%s'; write %s", unknown, strings_choice(&known));
 }
 
 const char *advice_offer(const Strings *awaited)

@@ -56,12 +56,19 @@ static Problem partition_ambiguous(const Site *site, const Strings *fitting)
     };
 }
 
+static const char *partition_advice(const Strings *names, const char *named)
+{
+    if (strchr(named, ','))
+        return "; name one, since the script is made for its hardware";
+    if (strings_nearest(names, named))
+        return strings_suggest(names, named);
+    return text_format("; it has %s", strings_series(names));
+}
+
 static Problem unknown_partition(const Site *site, const char *named)
 {
     Strings names = site_partition_names(site);
-    bool is_list = strchr(named, ',') != NULL;
-    const char *advice = is_list ? "; name one, since the script is made for its hardware"
-                                 : strings_suggest(&names, named);
+    const char *advice = partition_advice(&names, named);
 
     return (Problem){
         .rule = "unknown-partition",

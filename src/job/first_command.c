@@ -26,13 +26,36 @@ static const char *working_name(const ShellCommand *command)
     return name;
 }
 
+/* As `cat` does in `cat list | while ...` and in `for x in $(cat list)`. */
+static bool only_feeds_another(const ShellScan *scan, const ShellCommand *command)
+{
+    const ShellPlace *place = &command->place;
+    if (scan->blocks[place->block].kind == BLOCK_SUBSTITUTION)
+        return true;
+
+    for (size_t i = 0; i < scan->block_count && place->has_output; i++) {
+        const ShellBlock *block = &scan->blocks[i];
+        if (block->kind == BLOCK_LOOP && block->place.is_piped && block->place.list == place->list)
+            return true;
+    }
+    return false;
+}
+
 const char *first_command_name(const char *code)
 {
+    static const char *const steering_commands[] = {"true", "false", "break", "continue", NULL};
+    const char *fallback = NULL;
+
     ShellScan scan = scan_script(code);
     for (size_t i = 0; i < scan.command_count; i++) {
         const char *name = working_name(&scan.commands[i]);
-        if (name)
+        if (!name)
+            continue;
+        if (!text_is_among(name, steering_commands) &&
+            !only_feeds_another(&scan, &scan.commands[i]))
             return name;
+        if (!fallback)
+            fallback = name;
     }
-    return NULL;
+    return fallback;
 }

@@ -2,6 +2,8 @@
 
 #include "job/capacity.h"
 #include "job/planning.h"
+#include "util/size.h"
+#include "util/text.h"
 
 #define GIB 1024LL
 /* Above this, a default is rounded down to whole GiB, which reads better and costs little. */
@@ -28,15 +30,31 @@ typedef struct {
     Mebibytes safe;
 } NodeShare;
 
+static Mebibytes known_memory(const Partition *partition, const NodeType *type)
+{
+    Mebibytes known = number_limit(partition->sure_memory, partition->max_memory);
+    return number_limit(known, type->usable_memory);
+}
+
 /* What a node is sure to have for jobs. */
 static Mebibytes sure_memory(const Partition *partition, const NodeType *type)
 {
-    Mebibytes known = number_limit(partition->sure_memory, partition->max_memory);
-    known = number_limit(known, type->usable_memory);
-
+    Mebibytes known = known_memory(partition, type);
     if (is_set(known) || !is_set(type->memory))
         return known;
     return type->memory * USABLE_PERCENT / 100;
+}
+
+Mebibytes memory_rounded(Mebibytes memory)
+{
+    return memory > ROUNDED_ABOVE ? memory - memory % GIB : memory;
+}
+
+const char *memory_safe_text(const Partition *partition, const NodeType *type, Mebibytes safe)
+{
+    if (is_set(known_memory(partition, type)))
+        return text_format("only %s is sure", size_text(safe));
+    return text_format("hpcgen counts on %d%% of what is installed", USABLE_PERCENT);
 }
 
 static NodeShare share_of(const Candidate *candidate, const Shape *shape)
@@ -136,7 +154,7 @@ static Mebibytes fair_share(const NodeShare *share)
         return UNSET;
 
     memory = number_limit(memory, capacity_memory_with_gpus(partition, share->type, share->gpus));
-    return memory > ROUNDED_ABOVE ? memory - memory % GIB : number_max(memory, 1);
+    return number_max(memory_rounded(memory), 1);
 }
 
 static Memory default_memory(const NodeShare *share)

@@ -15,3 +15,7 @@ typedef struct {
 
 Memory memory_solve(const Request *request, const Candidate *candidate, const Shape *shape,
                     const Scheduler *scheduler);
+/* A large size, rounded down to whole GiB. */
+Mebibytes memory_rounded(Mebibytes memory);
+/* Why a job is offered only `safe`, and not all that it may ask for. */
+const char *memory_safe_text(const Partition *partition, const NodeType *type, Mebibytes safe);

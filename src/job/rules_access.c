@@ -53,16 +53,9 @@ static void account_missing(const Plan *plan, RuleFindings *found)
     if (plan->account || !partition->account_required)
         return;
 
-    Buffer hints = {0};
-    if (partition->accounts.count > 0)
-        buffer_format(&hints, " (%s)", accounts_text(partition));
-    if (partition->account_help)
-        buffer_format(&hints, "; %s", partition->account_help);
-
-    rule_refuse(found, OPTION(account), NULL,
-                "this partition needs one%s; give it with -A, or save it in "
-                "~/.config/hpcgen/config.yaml as 'sites: {%s: {account: NAME}}'",
-                buffer_text(&hints), plan->site->name);
+    const char *form =
+        partition->accounts.count > 0 ? text_format(" (%s)", accounts_text(partition)) : "";
+    rule_refuse(found, OPTION(account), NULL, "this partition needs one%s; give it with -A", form);
 }
 
 static void account_not_allowed(const Plan *plan, RuleFindings *found)

@@ -47,7 +47,7 @@ static void pack_without_array(const Plan *plan, RuleFindings *found)
 static void array_and_chain(const Plan *plan, RuleFindings *found)
 {
     if ((plan->asked->array || plan->asked->table) && is_set(plan->asked->repeat))
-        rule_refuse(found, OPTION(repeat), NULL, "an array cannot be a chain too");
+        rule_refuse(found, OPTION(repeat), NULL, "--repeat cannot be used with --array or --table");
 }
 
 /* The shell writes a range as `1..10`. */

@@ -1,4 +1,5 @@
 /* Memory. */
+#include "job/memory.h"
 #include "job/planning.h"
 #include "job/rule_tables.h"
 #include "util/size.h"
@@ -38,13 +39,20 @@ static void max_memory(const Plan *plan, RuleFindings *found)
         return;
 
     Mebibytes nearest = memory->safe / memory->units;
+    const char *doubt = "";
+    if (memory->safe < memory->limit) {
+        nearest = memory_rounded(nearest);
+        doubt =
+            text_format(", but %s", memory_safe_text(plan->partition, plan->type, memory->safe));
+    }
+
     const char *whose = memory->limit == plan->type->memory ? "a node has" : "the limit is";
     bool follows_cpus = plan->partition->memory_request == MEMORY_BY_SITE && !plan->whole_nodes &&
                         plan->gpus_per_node == 0;
     if (follows_cpus)
         whose = text_format("memory comes with the CPUs, and %lld bring", plan_cpus_per_node(plan));
-    rule_refuse(found, plan->origins.memory, nearest > 0 ? size_text(nearest) : NULL, "%s%s %s",
-                total_text(memory), whose, size_text(memory->limit));
+    rule_refuse(found, plan->origins.memory, nearest > 0 ? size_text(nearest) : NULL, "%s%s %s%s",
+                total_text(memory), whose, size_text(memory->limit), doubt);
 }
 
 static void min_memory(const Plan *plan, RuleFindings *found)
@@ -72,7 +80,7 @@ static void memory_near_limit(const Plan *plan, RuleFindings *found)
         rule_note(found,
                   "%s is close to the most that a node can give, and the exact figure is not "
                   "known; %s is safer",
-                  size_text(memory->asked), size_text(memory->safe));
+                  size_text(memory->asked), size_text(memory_rounded(memory->safe)));
 }
 
 static void default_memory_lowered(const Plan *plan, RuleFindings *found)
