@@ -7,6 +7,7 @@
 #include "dispatch/cancel.h"
 #include "dispatch/find.h"
 #include "dispatch/follow.h"
+#include "dispatch/sweep_runs.h"
 #include "store/last.h"
 #include "util/duration.h"
 #include "util/mem.h"
@@ -77,7 +78,8 @@ static int show_named(const Arguments *arguments)
 {
     Jobs jobs;
     Error error;
-    if (!find_jobs(&arguments->operands, FIND_TO_SHOW, &jobs, &error))
+    if (!find_jobs(&arguments->operands, FIND_TO_SHOW, &jobs, &error) ||
+        !sweep_add_left_behind(&jobs, &error))
         return print_error(&error);
 
     follow_list(jobs.items, jobs.count, true, NULL);
@@ -217,7 +219,8 @@ static int run_wait(Arguments *arguments)
     Jobs jobs;
     Error error;
     int status;
-    if (!find_jobs(&arguments->operands, FIND_TO_ACT, &jobs, &error)) {
+    if (!find_jobs(&arguments->operands, FIND_TO_ACT, &jobs, &error) ||
+        !sweep_add_left_behind(&jobs, &error)) {
         print_error(&error);
         return STATUS_WAIT_FAILED;
     }

@@ -9,6 +9,7 @@
 #include "dispatch/follow.h"
 #include "dispatch/git.h"
 #include "dispatch/origin.h"
+#include "dispatch/sweep_runs.h"
 #include "dispatch/sync.h"
 #include "dispatch/unfinished.h"
 #include "job/logname.h"
@@ -232,12 +233,20 @@ static const char *target_name(const Rerun *rerun)
     return catalog_name_is_here(typed) ? HERE : rerun->job->site;
 }
 
+/* `last` is one job, but nobody who asks for its failures wants others left out. */
+static bool means_sweep(const Rerun *rerun)
+{
+    const Arguments *arguments = rerun->arguments;
+    return rerun->job->found_by_name ||
+           (arguments->failed && text_equal(arguments->operands.items[0], "last"));
+}
+
 /* The command as it was typed, but for the request's options. `last` may soon mean another job. */
 static Strings command_words(const Rerun *rerun)
 {
     const char *name = rerun->arguments->operands.items[0];
-    if (text_starts_with(name, "last") && rerun->job->named.count == 0)
-        name = job_label(rerun->job);
+    if (text_equal(name, "last"))
+        name = rerun->members.spans_runs ? rerun->job->name : job_label(rerun->job);
 
     Strings words = session_command_words(rerun->arguments);
     strings_add(&words, name);
@@ -255,9 +264,10 @@ static const Rerunning *rerunning_of(const Rerun *rerun)
     /* Later syncs may have changed the project's copy, but nothing changes a job's own. */
     if (!sync_was_used(job))
         rerunning->descent.commit = job->origin.commit;
-    if (rerun->members.is_next_try)
-        rerunning->descent.first_try = origin_first_try(job);
+    rerunning->descent.first_try = rerun->members.first_try;
     rerunning->descent.first_run = origin_first_run(job);
+    rerunning->descent.earlier_indices = rerun->members.earlier_indices;
+    rerunning->descent.name = job->name;
     return rerunning;
 }
 
@@ -291,6 +301,7 @@ static bool choose_members(Rerun *rerun, Error *error)
 {
     RerunChoice choice = {.job = rerun->job,
                           .failed_only = rerun->arguments->failed,
+                          .means_sweep = means_sweep(rerun),
                           .request = &rerun->request,
                           .changes = &rerun->changes,
                           .notes = &rerun->notes};
@@ -334,13 +345,23 @@ static int report_nothing_to_do(const Rerun *rerun)
 {
     const Arguments *arguments = rerun->arguments;
     const Job *succeeded = rerun->members.succeeded_in;
-    const char *name = text_visible(arguments->operands.items[0]);
-    if (succeeded == rerun->job)
+    const char *name = text_format("the job %s", job_named_label(rerun->job));
+    if (rerun->members.spans_runs)
+        fprintf(stderr,
+                "hpcgen: the latest run of each index of '%s' has succeeded, the last in %s, so "
+                "nothing is submitted\n",
+                text_visible(rerun->job->name), name);
+    else if (succeeded == rerun->job)
         fprintf(stderr, "hpcgen: nothing failed in %s, so nothing is submitted\n", name);
     else
         fprintf(stderr,
                 "hpcgen: what failed in %s has succeeded in the job %s, so nothing is submitted\n",
                 name, job_label(succeeded));
+
+    Strings notes = {0};
+    if (!means_sweep(rerun))
+        sweep_remind(rerun->job, &notes);
+    print_notes(&notes);
 
     /* A script may go on with `wait last`, or depend on it. */
     if (!arguments->dry_run)

@@ -2,16 +2,13 @@
 
 #include "dispatch/follow.h"
 #include "dispatch/origin.h"
+#include "dispatch/sweep_runs.h"
 #include "dispatch/unfinished.h"
 #include "job/pack.h"
 #include "util/mem.h"
+#include "util/shell.h"
 
 #include <string.h>
-
-static bool is_sweep(const Job *job)
-{
-    return job->cases || (job->indices && !job->chain);
-}
 
 static bool is_same_row(const Sheet *old, const Sheet *new, Number row)
 {
@@ -93,6 +90,17 @@ static bool find_latest_try(const RerunChoice *choice, const Job **latest, Error
     return true;
 }
 
+/* A job that is named by its id runs its own failures, whatever other reruns have done. */
+static void note_later_successes(const RerunChoice *choice, const Job *job, const Range *indices)
+{
+    Range done = sweep_succeeded_since(job, indices);
+    if (done.count > 0)
+        strings_format(choice->notes,
+                       "a later rerun has succeeded with the %s; 'hpcgen rerun %s --failed' leaves "
+                       "out what has",
+                       sweep_indices_text(&done), shell_quote(text_visible(job->name)));
+}
+
 static bool choose_failed_indices(const RerunChoice *choice, const Job *latest,
                                   RerunMembers *members, Error *error)
 {
@@ -100,11 +108,13 @@ static bool choose_failed_indices(const RerunChoice *choice, const Job *latest,
     if (!unfinished_indices(latest, &indices, choice->notes, error))
         return false;
 
-    if (indices.count > 0)
-        return set_indices(choice, latest, &indices, error);
+    if (indices.count == 0) {
+        members->succeeded_in = latest;
+        return true;
+    }
 
-    members->succeeded_in = latest;
-    return true;
+    note_later_successes(choice, latest, &indices);
+    return set_indices(choice, latest, &indices, error);
 }
 
 /* A single job or a chain fails as a whole. */
@@ -126,13 +136,58 @@ static bool choose_if_failed(const RerunChoice *choice, const Job *latest, Rerun
 static bool choose_failed(const RerunChoice *choice, RerunMembers *members, Error *error)
 {
     const Job *latest = choice->job;
-    members->is_next_try = latest->named.count == 0;
-    if (members->is_next_try && !find_latest_try(choice, &latest, error))
-        return false;
+    if (latest->named.count == 0) {
+        members->first_try = origin_first_try(latest);
+        if (!find_latest_try(choice, &latest, error))
+            return false;
+    }
 
-    if (is_sweep(latest))
+    if (sweep_is_one(latest))
         return choose_failed_indices(choice, latest, members, error);
     return choose_if_failed(choice, latest, members, error);
+}
+
+/* A rerun of a few cases leaves out --nodes, which more of them need again. */
+static void restore_nodes(Request *request, const Jobs *earlier)
+{
+    for (size_t i = earlier->count; i-- > 0 && !is_set(request->nodes);) {
+        Request recorded;
+        Error ignored;
+        if (earlier->items[i]->cases && origin_request(earlier->items[i], &recorded, &ignored))
+            request->nodes = recorded.nodes;
+    }
+}
+
+/* The indices whose latest run has not succeeded, in whichever job that was. */
+static bool choose_failed_of_sweep(const RerunChoice *choice, const Jobs *earlier,
+                                   RerunMembers *members, Error *error)
+{
+    const Job *job = choice->job;
+    Range indices;
+    if (!unfinished_indices(job, &indices, choice->notes, error))
+        return false;
+
+    for (size_t i = 0; i < earlier->count; i++) {
+        Range more;
+        if (!unfinished_indices(earlier->items[i], &more, choice->notes, error))
+            return false;
+        indices = range_union(&indices, &more);
+    }
+
+    members->first_try = origin_first_try(earlier->items[0]);
+    if (indices.count > 0)
+        return set_indices(choice, job, &indices, error);
+
+    members->succeeded_in = job;
+    return true;
+}
+
+static void take_whole_sweep(const RerunChoice *choice, const Jobs *earlier)
+{
+    Range own = sweep_indices(choice->job);
+    Range others = sweep_named_indices(earlier);
+    Range all = range_union(&own, &others);
+    choice->request->array = range_text(&all);
 }
 
 /* The recorded indices are rows of the earlier table. Only the limit on how many run stays. */
@@ -149,9 +204,26 @@ bool rerun_members_choose(const RerunChoice *choice, RerunMembers *members, Erro
 
     bool has_new_table = choice->changes->table && choice->request->table;
     bool keeps_indices = choice->failed_only || job->named.count > 0;
+    bool begins_anew =
+        !keeps_indices && !choice->changes->array && (has_new_table || choice->means_sweep);
+    if (sweep_is_one(job) && !begins_anew) {
+        Range so_far = sweep_indices(job);
+        members->earlier_indices = range_text(&so_far);
+    }
+
+    Jobs earlier = {0};
+    if (choice->means_sweep && !choice->changes->array && !sweep_earlier_runs(job, &earlier, error))
+        return false;
+    members->spans_runs = earlier.count > 0;
+    restore_nodes(choice->request, &earlier);
+
+    if (begins_anew && members->spans_runs)
+        take_whole_sweep(choice, &earlier);
     if (has_new_table && !keeps_indices)
         take_all_rows(choice->request);
 
+    if (choice->failed_only && members->spans_runs)
+        return choose_failed_of_sweep(choice, &earlier, members, error);
     if (choice->failed_only)
         return choose_failed(choice, members, error);
 

@@ -8,6 +8,8 @@ typedef struct {
     /* Its states are fresh. */
     const Job *job;
     bool failed_only;
+    /* The indices that only earlier runs have are meant too. */
+    bool means_sweep;
     /* The recorded request, which gets the indices. */
     Request *request;
     /* The options that were typed. A --table among them gets its rows. */
@@ -18,8 +20,11 @@ typedef struct {
 typedef struct {
     /* With --failed and nothing left to run: the job itself, or a later try at its failures. */
     const Job *succeeded_in;
-    /* The rerun takes all that has not succeeded so far. */
-    bool is_next_try;
+    /* Earlier runs of the sweep were taken into account. */
+    bool spans_runs;
+    /* As in JobOrigin. */
+    const char *first_try;
+    const char *earlier_indices;
 } RerunMembers;
 
 bool rerun_members_choose(const RerunChoice *choice, RerunMembers *members, Error *error);

@@ -2,6 +2,7 @@
 
 #include "cli/target.h"
 #include "dispatch/origin.h"
+#include "dispatch/sweep_runs.h"
 #include "dispatch/unfinished.h"
 #include "script/batch.h"
 #include "store/store.h"
@@ -131,6 +132,8 @@ static bool shows_what_is_needed(const Story *story)
 
     /* One member that succeeded does not show what the others need, and a chain is one whole. */
     if (job->named.count > 0 && (!has_failed || story->is_chain))
+        return false;
+    if (!has_failed && sweep_is_partly_in(job))
         return false;
 
     /* A sketch cannot tell what an option would mean for a chain's links or for packed cases. */

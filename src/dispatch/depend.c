@@ -2,6 +2,7 @@
 
 #include "dispatch/find.h"
 #include "dispatch/follow.h"
+#include "dispatch/sweep_runs.h"
 #include "sched/driver.h"
 #include "util/mem.h"
 
@@ -32,14 +33,19 @@ bool depend_last_id(const Site *site, const char **id, Error *error)
     return true;
 }
 
-/* NULL for a job that hpcgen did not submit, and for a member that the scheduler knows by the
- * name that it was given. */
-static Job *find_record(const Site *site, const char *id)
+/* `*record` is NULL for a job that hpcgen did not submit, and for a member that the scheduler knows
+ * by the name that it was given. */
+static bool find_record(const Site *site, const char *id, Job **record, Error *error)
 {
-    Job *job = find_recorded(site->name, id);
-    if (!job || job->named.count == 0)
-        return job;
-    return job->indices && driver_traits(job->scheduler)->members_are_jobs ? job : NULL;
+    Job *job;
+    if (!find_recorded(site->name, id, &job, error))
+        return FAIL(error, error->status, "--dependency: %s", error->message);
+
+    *record = job;
+    if (job && job->named.count > 0 &&
+        !(job->indices && driver_traits(job->scheduler)->members_are_jobs))
+        *record = NULL;
+    return true;
 }
 
 static void add_dependency(Flow *flow, DependencyKind kind, const char *id)
@@ -104,8 +110,28 @@ static bool find_awaited(const Site *site, Awaited *awaited, Error *error)
 {
     if (text_equal(awaited->given.id, "last"))
         return find_last(site, &awaited->record, error);
+    return find_record(site, awaited->given.id, &awaited->record, error);
+}
 
-    awaited->record = find_record(site, awaited->given.id);
+/* The scheduler is told only of the latest run, whose end must not pass for the whole sweep's. */
+static bool check_rest_of_sweep(const Awaited *awaited, Strings *notes, Error *error)
+{
+    const Job *job = awaited->record;
+    DependencyKind kind = awaited->given.kind;
+    if (!job || kind == AFTER_START || kind == AFTER_ANY)
+        return true;
+
+    if (!job->found_by_name) {
+        sweep_remind(job, notes);
+        return true;
+    }
+
+    Jobs left;
+    if (!sweep_left_behind(job, &left, error))
+        return FAIL(error, error->status, "--dependency: %s", error->message);
+    if (left.count > 0)
+        return FAIL(error, STATUS_REFUSED, "--dependency: %s, and %s:%s waits for that part alone",
+                    sweep_left_behind_text(job, &left), dependency_names[kind], job_label(job));
     return true;
 }
 
@@ -140,7 +166,8 @@ bool depend_expand(Plan *plan, AwaitedJobs *awaited, Error *error)
             continue;
         }
 
-        if (!find_awaited(plan->site, &one, error))
+        if (!find_awaited(plan->site, &one, error) ||
+            !check_rest_of_sweep(&one, &plan->notes, error))
             return false;
         if (!add_awaited(expanded, plan->site, &one, error))
             return false;

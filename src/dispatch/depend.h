@@ -19,7 +19,7 @@ typedef struct {
 /* Fails unless `last` names a job of this site. */
 bool depend_last_id(const Site *site, const char **id, Error *error);
 /* Turns `last`, a chain, and an array that the scheduler knows only by its members, into the
- * scheduler's own ids. Reads only records. */
+ * scheduler's own ids. Reads only records, unless the job is a rerun of part of a sweep. */
 bool depend_expand(Plan *plan, AwaitedJobs *awaited, Error *error);
 /* Where the scheduler would accept any dependency, refuses one on a job that it does not know, that
  * is not the one meant, or that has ended in the wrong state. */

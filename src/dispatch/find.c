@@ -310,6 +310,8 @@ static Job *same_job_among(const Jobs *jobs, const Job *job)
 static void add_found(Jobs *jobs, const JobName *wanted)
 {
     Job *job = same_job_among(jobs, wanted->job);
+    if (job && wanted->job->found_by_name)
+        job->found_by_name = true;
     if (job && job->named.count == 0)
         return;
     if (!job) {
@@ -366,23 +368,25 @@ bool find_jobs(const Strings *names, FindPurpose purpose, Jobs *jobs, Error *err
     return true;
 }
 
-Job *find_recorded(const char *site, const char *id)
+bool find_recorded(const char *site, const char *id, Job **job, Error *error)
 {
+    *job = NULL;
     Finder finder = {.acts = true};
     JobName wanted = split_name(id, site, id);
     Error ignored;
     if (!store_list(false, &finder.recent, &ignored) ||
         !find_in_records(&finder, &wanted, &ignored))
-        return NULL;
+        return true;
 
     /* A number is the scheduler's id, even if a job has it as its name. */
     bool may_be_name = !wanted.job && !isdigit((unsigned char)id[0]) && !is_set(wanted.index);
-    if (may_be_name && !finder_find_recorded_name(&finder, &wanted, &ignored))
-        return NULL;
+    if (may_be_name && !finder_find_recorded_name(&finder, &wanted, error))
+        return false;
     if (!wanted.job || !check_index(&wanted, &ignored))
-        return NULL;
+        return true;
 
     if (is_set(wanted.index))
         job_name_index(wanted.job, wanted.index);
-    return wanted.job;
+    *job = wanted.job;
+    return true;
 }

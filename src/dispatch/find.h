@@ -17,7 +17,6 @@ typedef enum {
  * hpcgen did not submit is `foreign`; one that is named alone, to be shown, has been through
  * follow_describe. The states are not fresh until follow_refresh. */
 bool find_jobs(const Strings *names, FindPurpose purpose, Jobs *jobs, Error *error);
-/* As that, for an id or a name on this site, and among the records alone. NULL if there is no one
- * such job.
- */
-Job *find_recorded(const char *site, const char *id);
+/* As that, for an id or a name on this site, and among the records alone. `*job` is NULL if there
+ * is no such job. It fails only for a name that is in doubt. */
+bool find_recorded(const char *site, const char *id, Job **job, Error *error);

@@ -228,8 +228,11 @@ static bool take_name(Finder *finder, const Jobs *jobs, JobName *wanted, Error *
         return refuse_ambiguous(text_format("name '%s'", text_visible(name)), &matches, error);
 
     wanted->job = matches.items[matches.count - 1];
+    if (!is_set(wanted->index))
+        wanted->job->found_by_name = true;
     if (is_line && matches.count > 1)
-        strings_format(&finder->notes, "'%s' means the job %s, the latest rerun of the job %s",
+        strings_format(&finder->notes,
+                       "the latest run of '%s' is the job %s, a rerun of the job %s",
                        text_visible(name), job_label(wanted->job), job_label(matches.items[0]));
     return true;
 }

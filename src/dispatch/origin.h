@@ -11,8 +11,8 @@
 #include "job/plan.h"
 #include "store/job.h"
 
-/* Fills in the job's origin, but for `commit`, `first_try` and `first_run`. The job has its tag,
- * and no record yet. No file is made. */
+/* Fills in the job's origin, but for what a rerun may take over. The job has its tag, and no record
+ * yet. No file is made. */
 void origin_record(const Plan *plan, const char *target, Job *job);
 /* Makes the copies, just before the job is sent. After a failure there are none. */
 bool origin_keep(const Plan *plan, const char *script, const Job *job, Error *error);

@@ -186,6 +186,9 @@ static void add_origin(const Sending *sending, Job *job)
     JobOrigin *origin = &job->origin;
     origin->first_try = sending->descent.first_try;
     origin->first_run = sending->descent.first_run;
+    if (text_equal(job->name, sending->descent.name))
+        origin->earlier_indices = sending->descent.earlier_indices;
+
     origin->commit = sending->descent.commit;
     if (origin->folder && runs_files_of_this_folder(sending))
         origin->commit = git_commit(origin->folder);

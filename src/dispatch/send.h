@@ -11,6 +11,9 @@ typedef struct {
     /* As in JobOrigin. */
     const char *first_try;
     const char *first_run;
+    const char *earlier_indices;
+    /* The earlier job's. Under another name, a rerun begins a sweep of its own. */
+    const char *name;
 } Descent;
 
 typedef struct {

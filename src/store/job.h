@@ -116,6 +116,8 @@ typedef struct {
     const char *first_try;
     /* For any rerun, the tag of the job that `submit` made, from which it descends. */
     const char *first_run;
+    /* For a rerun that goes on with a sweep, the indices that the sweep had before it. */
+    const char *earlier_indices;
     /* The paths on the submitting machine of the kept copies of the script, and of --table. */
     const char *script;
     const char *table;
@@ -189,6 +191,8 @@ typedef struct {
     /* The indices that the user named as ID_INDEX, ascending; none if the whole job is meant. They
      * are those of members, or of a packed job's cases. The job still has all of its members. */
     Range named;
+    /* The user gave its name and no index, which also means the rest of its sweep. */
+    bool found_by_name;
     /* A packed job's results, if they have been read since the latest query; else NULL. */
     const char *case_rows;
     Contact contact;

@@ -38,6 +38,7 @@ static const struct {
     {"commit", offsetof(Job, origin.commit), false},
     {"first_try", offsetof(Job, origin.first_try), false},
     {"first_run", offsetof(Job, origin.first_run), false},
+    {"earlier_indices", offsetof(Job, origin.earlier_indices), false},
     {"script", offsetof(Job, origin.script), false},
     {"table", offsetof(Job, origin.table), false},
 };

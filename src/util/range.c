@@ -110,6 +110,27 @@ bool range_parse(const char *text, Range *range, Error *error)
     return true;
 }
 
+Range range_without(const Range *range, const Range *left_out)
+{
+    Range rest = {.throttle = UNSET};
+    for (size_t i = 0; i < range->count; i++)
+        if (!range_has(left_out, range->indices[i]))
+            APPEND(rest.indices, rest.count, range->indices[i]);
+    return rest;
+}
+
+Range range_union(const Range *one, const Range *other)
+{
+    Range both = range_without(other, one);
+    for (size_t i = 0; i < one->count; i++)
+        APPEND(both.indices, both.count, one->indices[i]);
+
+    if (both.count > 1)
+        qsort(both.indices, both.count, sizeof *both.indices, number_compare);
+    both.throttle = number_or(one->throttle, other->throttle);
+    return both;
+}
+
 Run range_next_run(const Range *range, size_t *position)
 {
     const Number *indices = range->indices;

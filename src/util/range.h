@@ -34,6 +34,10 @@ bool range_parse(const char *text, Range *range, Error *error);
 bool range_is_well_formed(const char *text);
 
 bool range_has(const Range *range, Number index);
+/* It has the throttle of `one`, or else that of `other`. */
+Range range_union(const Range *one, const Range *other);
+/* It has no throttle. */
+Range range_without(const Range *range, const Range *left_out);
 /* The longest run that starts at index `*position`, which it advances. */
 Run range_next_run(const Range *range, size_t *position);
 /* Text that range_parse reads back. */

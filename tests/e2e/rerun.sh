@@ -99,9 +99,8 @@ test_a_name_means_the_latest_rerun() {
 
     touch fixed
     rerun_job 0 sim --failed
-    rerun_job 0 sim -t 9
     expect 0 hpcgen logs sim && has "$out" "sim-${id}_2.out" '200 0.2'
-    has "$err" "'sim' means the job $id, the latest rerun of the job $first"
+    has "$err" "the latest run of 'sim' is the job $id, a rerun of the job $first"
     expect 0 hpcgen wait sim
     same "$(status_of sim_2 .id) $(status_of sim_3 .id)" "$id $first"
 
@@ -109,8 +108,78 @@ test_a_name_means_the_latest_rerun() {
     expect 0 hpcgen rerun sim --begin tomorrow
     expect 0 hpcgen rerun sim --begin tomorrow
     same "$(status_of sim .id)" "$out"
-    expect 2 hpcgen cancel sim && has "$err" '5 jobs have the name'
+    expect 2 hpcgen cancel sim && has "$err" '4 jobs have the name'
     scancel -u "$(id -un)"
+}
+
+# Rows 2 to 4 fail, and only row 2 is rerun.
+a_name_means_the_whole_sweep() { # TARGET OPTIONS...
+    printf 'x\n1\n2\n3\n4\n' >rows.csv
+    program s 'echo "$1" >>ran; [ "$1" = 1 ] || [ -e fixed ]'
+    WANT=1 run_job "$@" --table rows.csv ./s '{x}'
+    local first=$id
+    touch fixed
+    rerun_job 0 s_2
+    local left="the indices 3-4 in the job $first have not succeeded"
+
+    expect 1 hpcgen wait s --json && has "$err" "$left"
+    same "$(jq -r .state <<<"$out")" failed
+    same "$(hpcgen status s --json | jq -r '.[].state' | xargs)" 'failed completed'
+    expect 1 hpcgen submit "$1" -d afterok:s true && has "$err" "$left"
+
+    # An id and `last` mean one job.
+    expect 0 hpcgen rerun "$id" --failed && has "$err" "nothing failed in the job $id" "$left"
+    expect 0 hpcgen wait last && has "$err" "$left"
+    expect 0 hpcgen script "$1" -d afterok:last true && has "$err" "$left"
+    expect 0 hpcgen rerun "$first" --failed --dry-run && has "$err" 'has succeeded with the index 2;'
+
+    rm ran
+    rerun_job 0 s --array 3
+    expect 1 hpcgen wait s && has "$err" "the index 4 in the job $first has not"
+    rerun_job 0 "${LAST_STEP:-s}" --failed
+    same "$(xargs <ran)" '3 4'
+
+    expect 0 hpcgen wait s
+    expect 0 hpcgen rerun s --failed && has "$err" "each index of 's' has succeeded"
+    expect 0 hpcgen script "$1" -d afterok:s true
+    expect 0 hpcgen status s && lacks "$out" 'hpcgen rerun'
+
+    rm ran
+    rerun_job 0 s
+    same "$(sort ran | xargs)" '1 2 3 4'
+}
+
+test_a_name_means_the_whole_array() {
+    use_model oci
+    a_name_means_the_whole_sweep oci
+}
+
+test_a_name_means_all_packed_cases() {
+    slow
+    use_model oci
+    LAST_STEP=last a_name_means_the_whole_sweep oci --pack
+}
+
+test_a_name_means_the_whole_array_on_flux() {
+    slow
+    use_model corona
+    a_name_means_the_whole_sweep corona
+}
+
+test_a_sweep_keeps_its_limits_through_a_small_rerun() {
+    use_model oci
+    make_sweep .
+    expect 0 hpcgen submit oci --begin tomorrow --table params.csv -a %2 ./sim '{re}' '{dt}'
+    expect 0 hpcgen cancel last
+    expect 0 hpcgen rerun sim_2
+    expect 0 hpcgen cancel last
+    expect 0 hpcgen rerun sim --dry-run && has "$out" --array=1-3%2
+    expect 0 hpcgen rerun sim --failed --dry-run && has "$out" --array=1-3%2
+
+    # A new table is a new sweep.
+    expect 0 hpcgen rerun sim --table <(head -2 params.csv)
+    expect 0 hpcgen cancel last
+    expect 0 hpcgen rerun sim --failed --dry-run && has "$out" --array=1%2
 }
 
 test_a_new_table_has_its_own_rows() {

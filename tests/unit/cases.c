@@ -2,6 +2,7 @@
 #include "suites.h"
 
 #include "dispatch/cases.h"
+#include "dispatch/sweep_runs.h"
 #include "dispatch/unfinished.h"
 #include "util/hash.h"
 
@@ -72,6 +73,53 @@ START_TEST(all_commands_agree_on_a_case)
 }
 END_TEST
 
+typedef struct {
+    /* Oldest first, as `NAME INDICES [EARLIER_INDICES]`. The last one is asked about. */
+    const char *runs[4];
+    /* The earlier runs that still count, or a part of the refusal. */
+    const char *found;
+} Line;
+
+/* clang-format off */
+static const Line lines[] = {
+    {{"s 1-4"}, ""},
+    {{"s 1-4", "s 2 1-4"}, "0_[1,3-4]"},
+    {{"s 1-4", "s 2-3 1-4", "s 3 1-4"}, "0_[1,4] 1_2"},
+    {{"s 1-4", "s 1-4 1-4", "s 3-4 1-4"}, "1_[1-2]"},
+    {{"s 1-2", "s 9 1-2", "s 1-2 1-2"}, "1_9"},
+    /* A new table begins anew, and a rerun under another name is apart. */
+    {{"s 1-4", "s 1-2", "s 2 1-2"}, "1_1"},
+    {{"s 1-2", "other 1-2", "s 2 1-2"}, "0_1"},
+    {{"s 2 1-4", "s 3 1-4"}, "the record of the indices 1,4 of 's' is gone; write 1 for its latest rerun alone"},
+};
+/* clang-format on */
+
+START_TEST(each_index_has_its_latest_run)
+{
+    Jobs records = {0};
+    Job *job = NULL;
+    for (const char *const *run = lines[_i].runs; *run; run++) {
+        Strings words = strings_split(*run, " ");
+        job = job_new_foreign(text_format("%zu", records.count), words.items[0], 0, words.items[1]);
+        job->tag = job->id;
+        job->origin.first_run = "first";
+        job->origin.earlier_indices = words.count > 2 ? words.items[2] : NULL;
+        APPEND(records.items, records.count, job);
+    }
+
+    Jobs runs;
+    Error error;
+    Strings found = {0};
+    if (sweep_earlier_among(&records, job, &runs, &error)) {
+        for (size_t i = 0; i < runs.count; i++)
+            strings_add(&found, job_named_label(runs.items[i]));
+    } else {
+        strings_add(&found, error.message);
+    }
+    ck_assert_str_eq(strings_join(&found, " "), lines[_i].found);
+}
+END_TEST
+
 /* Files are named after these. The values are among those that FNV's authors publish. */
 START_TEST(hashes_never_change)
 {
@@ -84,5 +132,6 @@ END_TEST
 void add_case_tests(TCase *tests)
 {
     ADD_TABLE(tests, all_commands_agree_on_a_case, rows);
+    ADD_TABLE(tests, each_index_has_its_latest_run, lines);
     tcase_add_test(tests, hashes_never_change);
 }
