@@ -22,6 +22,8 @@ typedef struct Allocation {
     Number cpus_per_node;
     /* 0 for a job with no GPU. */
     Number gpus_per_node;
+    /* Those of a whole node, which may be more than the job asks for; else 0. */
+    Number node_gpus;
     /* 1, unless the site counts threads as CPUs. */
     Number cpus_per_core;
     bool whole_nodes;

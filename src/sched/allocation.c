@@ -90,6 +90,8 @@ Allocation allocation_of(const Request *request, const Partition *partition)
 
     job.tasks = count_tasks(request, job.nodes);
     job.gpus_per_node = count_gpus(request, &job, type);
+    if (job.whole_nodes && type)
+        job.node_gpus = number_max(type->gpus, 0);
     if (request->ntasks_per_gpu == 1 && job.gpus_per_node != 0)
         job.gpus_per_task = 1;
     job.cpus_per_node = count_cpus(request, &job, partition);

@@ -14,8 +14,9 @@ static Quantity tasks_that_fit(const Step *step, const Allocation *job)
         return (Quantity){0};
 
     Number tasks = job->cpus_per_node / cores;
-    if (gpus > 0 && job->gpus_per_node > 0)
-        tasks = number_min(tasks, job->gpus_per_node / gpus);
+    Number node_gpus = number_max(job->gpus_per_node, job->node_gpus);
+    if (gpus > 0 && node_gpus > 0)
+        tasks = number_min(tasks, node_gpus / gpus);
     return quantity_of(tasks);
 }
 
