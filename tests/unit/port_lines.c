@@ -123,6 +123,8 @@ static const Case cases[] = {
      .has = {"--tasks-per-node=3 --cores=12 --gpus-per-node=2"}},
     {GPUS, CORONA, "#SBATCH -N 2 -n 3 -c 2 --gres=gpu:2\nsrun a",
      .has = {"CUDA_VISIBLE_DEVICES=0,1 "}},
+    {CORONA, GPUS, "#flux: -N 2 -n 2 -g 1\nflux run -n 2 -g 1 a",
+     .has = {"#SBATCH --gpus-per-node=2", "srun --nodes=1 --ntasks=2"}},
     {CORONA, GPUS, "#flux: -N 1\nflux run -n 2 -g 1 a",
      .has = {"#SBATCH --gpus-per-node=2", "--gpus-per-task=1"}},
     {GPUS, "oci-compute", "#SBATCH -N 1 -n 2 -c 1 --gres=gpu:2 --exclusive\nsrun a",
