@@ -56,7 +56,9 @@ static Lint read_script(const char *text, const Target *target, const char *fold
     lint.scheduler = header_scheduler_at_site(target ? target->site->scheduler : NULL, text);
     lint.header = header_read(lint.scheduler, text);
     lint.import = import_header(&lint.header, 0);
-    if (lint.scheduler && !has_directives(&lint))
+
+    /* No rule is for a scheduler that no site can have; check_siteless names it. */
+    if (lint.scheduler && (!lint.scheduler->writer || !has_directives(&lint)))
         lint.scheduler = NULL;
 
     lint.checker = &plain_checker;

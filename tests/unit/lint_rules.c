@@ -253,6 +253,7 @@ static const Case headers[] = {
     {"#SBATCH -J fit_%j", "W:log-name"},
     {"#SBATCH -c 4\nhost=$(srun -n 1 hostname)", ""},
     {"#SBATCH -J 50%", ""},
+    {"#PBS -?\na \"\n#PBS -N late\n\"", ""},
     {"HEADER=\"\n#SBATCH -N $n\n#PBS -t $time\n\"", ""},
     {"#SBATCH --mem=4G#SBATCH --output=fit.log", "W:hidden-directive"},
     {"#SBATCH -p a #SBATCH -p b\n#SBATCH -t 5 # or #SBATCH -N 2", ""},
