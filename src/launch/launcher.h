@@ -55,6 +55,9 @@ typedef struct Launcher {
     bool hands_out_gpus;
     /* It comes with the site's MPI, which has to be loaded first. */
     bool needs_mpi;
+    /* It binds a rank to a core or a NUMA domain, whatever CPUs the rank has, unless it gets this
+     * option; or NULL. */
+    const char *unbinding_option;
     /* It may let the other tasks run on when one fails. The partial `scheduler/rank` ends them. */
     bool misses_failures;
     /* When it ends the other tasks, its status is their signal. The partial

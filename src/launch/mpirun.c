@@ -85,6 +85,7 @@ const Launcher mpirun_launcher = {
     .can_overlap = true,
     .searches_folder = true,
     .needs_mpi = true,
+    .unbinding_option = "--bind-to none",
     .other_signals = OTHER_SIGNALS_LOST_WITH_SEVERAL_TASKS,
     .rank_variable = "OMPI_COMM_WORLD_RANK",
     .other_rank_variable = "PMI_RANK",

@@ -133,6 +133,31 @@ static void mark_placement_options(Port *port, const LaunchLine *line)
     }
 }
 
+static bool chooses_binding(const Port *port, const LaunchLine *line)
+{
+    static const char *const options[] = {"bind-to", "cpu-bind", "map-by",        "rankfile",
+                                          "rf",      "cpu-set",  "cpus-per-proc", "npersocket",
+                                          "depth",   NULL};
+    for (size_t i = 0; i < line->option_count; i++)
+        if (text_is_among(line->options[i].name, options))
+            return true;
+    return line->opaque || line->uncertain ||
+           values_of(&port->values, "OMPI_MCA_hwloc_base_binding_policy");
+}
+
+/* The new site's NUMA domains may have fewer cores than a rank. */
+static void keep_cores(Port *port, const PortLine *line, const Step *step)
+{
+    const LaunchLine *old = &line->line;
+    Number cpus = quantity_count(step->cpus_per_task);
+    bool has_cores = step->exact && (!is_set(cpus) || cpus > port->new_job.cpus_per_core);
+    if (!line->to->unbinding_option || !has_cores || chooses_binding(port, old))
+        return;
+
+    size_t after_name = old->span.start + strcspn(port->text + old->span.start, " \t\\");
+    port_insert(port, after_name, text_format(" %s", line->to->unbinding_option));
+}
+
 /* False if it has to be written again, though its launcher stays. */
 static bool keep_line(Port *port, const PortLine *line, const Step *step)
 {
@@ -155,8 +180,10 @@ static bool keep_line(Port *port, const PortLine *line, const Step *step)
 
     if (difference)
         port_mark(port, old->span.start, "%s", difference);
-    if (!port->same_site && !line->to->scheduler)
+    if (!port->same_site && !line->to->scheduler) {
         mark_placement_options(port, old);
+        keep_cores(port, line, step);
+    }
     write_new_sizes(port, old, kept);
     return true;
 }

@@ -218,6 +218,10 @@ static const Case cases[] = {
     {CORES, CORONA, ONE "bash step", .mark = "step is not ported; see that it needs no SLURM_"},
     {CORES, MPIRUN, TWO "./a.sh\nsrun ./b.sh",
      .mark = "b.sh is not ported; see that it needs no variable of srun's"},
+    {CORES, MPIRUN, "#SBATCH -N 4 -n 4 -c 32\nmpirun -n 4 a",
+     .has = {"mpirun --bind-to none -n 4 a"}},
+    {CORES, MPIRUN, "#SBATCH -N 4 -n 4 -c 32\nmpirun --bind-to socket a", .lacks = "none"},
+    {CORES, MPIRUN, TWO "mpirun a", .has = {"\nmpirun a"}},
     {CORES, MPIRUN, TWO "srun -K a", .has = {"those that it ends, unlike mpirun"}},
 
     /* Other launchers, and lines that cannot be read. */
