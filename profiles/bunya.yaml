@@ -65,10 +65,10 @@ partitions:
       h100: {<<: &h100 {gpu_model: H100, gpu_arch: sm_90, gpu_memory: 80G, gres_type: h100}, hosts: "bun[072-076,116]", gpus: 3, gpu_max_cpus: 64, gpu_max_memory: 700000M}
       a100: &a100 {hosts: bun003, cores: 128, gpus: 3, gpu_model: A100, gpu_arch: sm_80, gpu_memory: 80G, gres_type: a100, gpu_max_cpus: 86, gpu_max_memory: 700000M}
       a100_pair: {<<: *a100, hosts: bun068, cores: 96, gpus: 2, gpu_max_cpus: 96, gpu_max_memory: 1000000M}
-      # A sliced node holds three slices of each of two types, so each type has half of it.
-      a100_3g: &a100_mig {<<: *a100, hosts: "bun[004-005]", cores: 64, usable_memory: 1000000M, gpu_model: half-A100, gpu_memory: 40G, gres_type: nvidia_a100_80gb_pcie_3g.40gb, gpu_max_cpus: 42, gpu_max_memory: 333000M}
+      # A sliced node holds three slices of each of two types, so two types name the same hosts.
+      a100_3g: &a100_mig {<<: *a100, hosts: "bun[004-005]", gpu_model: half-A100, gpu_memory: 40G, gres_type: nvidia_a100_80gb_pcie_3g.40gb, gpu_max_cpus: 42, gpu_max_memory: 333000M}
       a100_4g: {<<: *a100_mig, gres_type: nvidia_a100_80gb_pcie_4g.40gb}
-      h100_3g: &h100_mig {<<: *h100, hosts: bun071, cores: 48, usable_memory: 1000000M, gpus: 3, gpu_model: half-H100, gpu_memory: 40G, gres_type: nvidia_h100_80gb_pcie_3g.40gb, gpu_max_cpus: 32, gpu_max_memory: 333000M}
+      h100_3g: &h100_mig {<<: *h100, hosts: bun071, gpus: 3, gpu_model: half-H100, gpu_memory: 40G, gres_type: nvidia_h100_80gb_pcie_3g.40gb, gpu_max_cpus: 32, gpu_max_memory: 333000M}
       h100_4g: {<<: *h100_mig, gres_type: nvidia_h100_80gb_pcie_4g.40gb}
   gpu_rocm:
     min_gpus: 1

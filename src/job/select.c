@@ -35,6 +35,9 @@ bool select_unlike_cpus(const NodeType *left, const NodeType *right)
 
 bool select_unlike_gpus(const NodeType *left, const NodeType *right)
 {
+    /* One job cannot ask for both, as with two slices of one model. */
+    if (left->gres_type && right->gres_type && !text_equal(left->gres_type, right->gres_type))
+        return true;
     return !text_equal(left->gpu_model, right->gpu_model) || left->gpu_memory != right->gpu_memory;
 }
 
