@@ -158,10 +158,18 @@ static Number cpus_as_counted(const NodeType *type, const Request *request)
     return node_cpus(type) / node_cpus_per_core(type) * capacity_threads_counted(type, request);
 }
 
+/* UNSET unless the request's memory follows from its GPUs. */
+static Mebibytes memory_of_one_gpu(const Request *request)
+{
+    if (is_set(request->mem_per_cpu) && is_set(request->cpus_per_gpu))
+        return multiply(request->mem_per_cpu, request->cpus_per_gpu);
+    return request->mem_per_gpu;
+}
+
 Number capacity_gpus(const Partition *partition, const NodeType *type, const Request *request)
 {
     Number by_cpus = times_in(cpus_as_counted(type, request), request->cpus_per_gpu);
-    Number by_memory = times_in(capacity_memory(partition, type), request->mem_per_gpu);
+    Number by_memory = times_in(capacity_memory(partition, type), memory_of_one_gpu(request));
 
     /* If not even one GPU can have what is asked, more nodes do not help. A rule refuses that. */
     Number gpus = type->gpus;

@@ -43,13 +43,6 @@ static Number held_cpus(const Plan *plan)
     return number_max(asked, for_memory);
 }
 
-static Number held_gpus(const Plan *plan)
-{
-    if (plan->whole_nodes)
-        return number_max(plan->type->gpus, plan->gpus_per_node);
-    return plan->gpus_per_node;
-}
-
 static double larger(double left, double right)
 {
     return left > right ? left : right;
@@ -60,7 +53,7 @@ static Holding holding(const Plan *plan)
     const NodeType *type = plan->type;
     Holding held = {
         .cpus = (double)held_cpus(plan),
-        .gpus = (double)held_gpus(plan),
+        .gpus = (double)plan_held_gpus(plan),
         .gib = (double)held_memory(plan) / MIB_PER_GIB,
         .share = 1,
     };

@@ -50,6 +50,20 @@ static Number cases_allowed(const Request *one_case, const Limits *limits, Numbe
     return cases;
 }
 
+/* Where --exclusive is ignored, only cases that share out every CPU hold the whole node. */
+static Number cases_that_fill(const Normalised *job, const Candidate *candidate, Number most)
+{
+    Number cpus = node_cpus(candidate->type);
+    bool must_fill = job->whole_nodes && candidate->partition->sharing == SHARING_ALWAYS;
+    if (!must_fill || !is_set(cpus) || is_set(job->request.cpus_per_task))
+        return most;
+
+    Number cases = most;
+    while (cpus % cases != 0)
+        cases--;
+    return cases;
+}
+
 Request pack_allocation(const Normalised *job, const Candidate *candidate)
 {
     Request request = job->request;
@@ -68,6 +82,7 @@ Request pack_allocation(const Normalised *job, const Candidate *candidate)
 
     if (job->most_cases_on_node > 0)
         on_each = number_min(on_each, job->most_cases_on_node);
+    on_each = cases_that_fill(job, candidate, number_min(on_each, divide_up(cases, nodes)));
 
     request.nodes = nodes;
     request.ntasks = number_min(cases, nodes * on_each);

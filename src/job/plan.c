@@ -18,6 +18,13 @@ Number plan_cpus_per_node(const Plan *plan)
                               plan->cpus_per_task);
 }
 
+Number plan_held_gpus(const Plan *plan)
+{
+    if (plan->whole_nodes)
+        return number_max(plan->type->gpus, plan->gpus_per_node);
+    return plan->gpus_per_node;
+}
+
 bool plan_starts_once_per_node(const Plan *plan)
 {
     const Payload *payload = plan->request.payload;

@@ -182,6 +182,8 @@ bool plan_fits(const Plan *plan);
 bool plan_breaks_rule(const Plan *plan, const char *rule);
 /* As the scheduler allocates them: whole cores. */
 Number plan_cpus_per_node(const Plan *plan);
+/* On each node. A job that has whole nodes holds all of their GPUs, whatever it asks for. */
+Number plan_held_gpus(const Plan *plan);
 /* One process on each node starts the work there. */
 bool plan_starts_once_per_node(const Plan *plan);
 /* The launcher whose line the script has, which for such a plan is the scheduler's own. */

@@ -111,21 +111,30 @@ static void gpus_per_node(const Plan *plan, RuleFindings *found)
 static void max_gpus(const Plan *plan, RuleFindings *found)
 {
     Number most = plan->limits.max_gpus;
-    if (!node_has_gpus(plan->type) || !exceeds(multiply(plan->gpus_per_node, plan->nodes), most))
+    Number held = plan_held_gpus(plan);
+    if (!node_has_gpus(plan->type) || !exceeds(multiply(held, plan->nodes), most))
         return;
 
     const char *reason =
         text_format("a job may use %s%s", text_count(most, "GPU"), rule_qos_text(plan));
+    if (held > plan->gpus_per_node)
+        reason = text_format("a whole node holds %s, and %s", text_count(held, "GPU"), reason);
 
-    /* Fewer GPUs on each node help only if every node can still have one. */
-    if (plan->nodes <= most && request_has(plan->asked, plan->origins.gpus)) {
+    if (plan->whole_nodes && plan->type->gpus > most) {
+        rule_refuse(found, OPTION(exclusive), NULL, "%s", reason);
+        return;
+    }
+
+    /* Fewer GPUs on each node help only if it is shared, and every node can still have one. */
+    bool fewer_help = !plan->whole_nodes && plan->nodes <= most;
+    if (fewer_help && request_has(plan->asked, plan->origins.gpus)) {
         refuse_above(plan, found, number_limit(most / plan->nodes, plan->type->gpus), reason);
         return;
     }
 
     const Option *option = FIRST_GIVEN(plan->asked, OPTION(nodelist), OPTION(nodes), OPTION(ntasks),
                                        OPTION(exclusive), plan->origins.gpus);
-    Number nodes = most / plan->gpus_per_node;
+    Number nodes = most / held;
     rule_refuse(found, option, option == OPTION(nodes) ? nearest_count(nodes) : NULL, "%s", reason);
 }
 
@@ -135,7 +144,6 @@ static void max_gpus_per_node(const Plan *plan, RuleFindings *found)
     if (!node_has_gpus(plan->type) || !is_set(most))
         return;
 
-    /* A job that has whole nodes holds all of their GPUs, whatever it asks for. */
     const char *reason =
         text_format("a job may use %s on a node%s", text_count(most, "GPU"), rule_qos_text(plan));
     if (plan->whole_nodes && plan->type->gpus > most)

@@ -140,14 +140,13 @@ static void no_such_features(const Plan *plan, RuleFindings *found)
 static const char *nearest_gpu_type(const Plan *plan)
 {
     const char *model = strings_nearest(&plan->selection.gpu_models, plan->request.gpu_type);
-    if (!model || plan->origins.gpu_type == OPTION(gpu_type))
+    Gres gres;
+    bool is_in_gres = plan->origins.gpu_type == OPTION(gres) && read_gres(plan, &gres);
+    if (!model || !is_in_gres)
         return model;
 
     /* A model's first word names it too, and --gres has no room for a space. */
     Strings words = strings_split(model, " ");
-    Gres gres;
-    if (!read_gres(plan, &gres))
-        return NULL;
     return text_format("gpu:%s:%lld", words.items[0], gres.count);
 }
 

@@ -51,16 +51,16 @@ static Number most_nodes(const Candidate *candidate)
 }
 
 /* Tasks that share a GPU are on its node, and each node has the same number of GPUs. */
-static Number nodes_for_shared_gpus(Number gpus, Number fewest, Number most)
+static Number nodes_for_shared_gpus(Number gpus, Number fewest)
 {
-    Number most_on_one = gpus / number_min(fewest, gpus);
-    for (Number on_each = most_on_one; on_each > 0 && gpus / on_each <= most; on_each--)
-        if (gpus % on_each == 0)
-            return gpus / on_each;
-    return number_min(fewest, gpus);
+    Number on_each = gpus / number_min(fewest, gpus);
+    while (gpus % on_each != 0)
+        on_each--;
+    return gpus / on_each;
 }
 
-/* Never more than the partition allows, so that a refusal is about what the user gave. */
+/* No more than the partition allows, so that a refusal is about what the user gave. Only GPUs that
+ * tasks share can call for more. */
 static Number fewest_nodes(const Request *request, const Candidate *candidate, Number tasks)
 {
     const Partition *partition = candidate->partition;
@@ -77,8 +77,8 @@ static Number fewest_nodes(const Request *request, const Candidate *candidate, N
         nodes = number_max(nodes, divide_up(gpus, capacity_gpus(partition, type, request)));
 
     nodes = number_min(nodes, most_nodes(candidate));
-    if (is_set(gpus) && is_set(request->ntasks_per_gpu) && type->gpus > 0)
-        nodes = nodes_for_shared_gpus(gpus, number_max(nodes, 1), most_nodes(candidate));
+    if (is_set(gpus) && is_set(request->ntasks_per_gpu))
+        nodes = nodes_for_shared_gpus(gpus, number_max(nodes, 1));
     return number_limit(nodes, tasks);
 }
 

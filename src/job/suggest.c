@@ -80,14 +80,14 @@ static Plan plan_again(const Plan *refused, const Config *config, Request *reque
     return plan_make(refused->site, refused->partition, config, request);
 }
 
-/* Gives the option that value, if the request is still accepted with it. */
+/* Gives the option that value, which is the user's or a lower count, if the request is still
+ * accepted with it. */
 static bool try_value(const Plan *refused, const Config *config, Request *request,
                       const Option *option, const char *value)
 {
     Request changed = *request;
-    Error error;
-    if (!request_set(&changed, option, value, &error))
-        return false;
+    Error checked_on_reading;
+    request_set(&changed, option, value, &checked_on_reading);
 
     Plan plan = plan_make(refused->site, refused->partition, config, &changed);
     if (plan.problem_count > 0 || (uses_gpus(refused) && !uses_gpus(&plan)))

@@ -126,6 +126,7 @@ static const Refused refused[] = {
     /* Hardware. */
     {SLURM(GPU), "--gres shard:x:y", "bad-gres --gres: write gpu:N, gpu:TYPE:N or NAME:N", NULL},
     {SLURM(GPU), "--gres gpu:1,gpu:2", "bad-gres --gres: write gpu:N, gpu:TYPE:N or NAME:N", NULL},
+    {SLURM(GPU), "--gres gpu:1,gpu:2 --gpus-per-node 3", "bad-gres --gres: write gpu:N, gpu:TYPE:N or NAME:N", NULL},
     {SLURM(GPU), "--gres gpu:2(S:0)", "bad-gres --gres: write gpu:N, gpu:TYPE:N or NAME:N", NULL},
     {SLURM(GPU), "--gres gpu:no_consume:2", "bad-gres --gres: write gpu:N, gpu:TYPE:N or NAME:N", NULL},
     {SLURM(GPU), "--gres gpu:a:b:2", "bad-gres --gres: write gpu:N, gpu:TYPE:N or NAME:N", NULL},
@@ -169,6 +170,7 @@ static const Refused refused[] = {
     /* GPUs. */
     {SLURM(GPU), "-n 2 -G 3 --gpus-per-task 2", "gpus-per-task-conflict --gpus: --gpus-per-task makes it 4", "lab-main --ntasks 2 --gpus-per-task 2"},
     {SLURM(GPU), "-n 64 -G 3 --gpus-per-task 1", "gpus-per-task-conflict --ntasks: --gpus-per-task makes that 64 GPUs, and --gpus gives 3 => 3", "lab-main --ntasks 3 --gpus 3 --gpus-per-task 1"},
+    {SLURM(GPU), "-n 4 -G 1 --gpus-per-task 1", "gpus-per-task-conflict --ntasks: --gpus-per-task makes that 4 GPUs, and --gpus gives 1 => 1", "lab-main --ntasks 1 --gpus 1 --gpus-per-task 1"},
     {SLURM(GPU), "-N 2 -n 4 -G 1 --gpus-per-task 1", "gpus-per-task-conflict --gpus: --gpus-per-task makes it 4", "lab-main --nodes 2 --ntasks 4 --gpus-per-task 1"},
     {SLURM(GPU), "-N 2 -G 5 --gpus-per-node 3", "gpus-per-node-conflict --gpus: 2 nodes with 3 each make 6", "lab-main --nodes 2 --gpus-per-node 3"},
     {SLURM(GPU), "-N 1 -n 2 --gpus-per-node 3 --gpus-per-task 2", "tasks-need-more-gpus --gpus-per-task: a node's 2 tasks would need 4 GPUs, and 3 are asked for", "lab-main --nodes 1 --ntasks 2 --gpus-per-node 3"},
@@ -193,7 +195,9 @@ static const Refused refused[] = {
     {SLURM(GPU ", max_gpus: 2"), "-N 2 --gpus-per-node 2", "max-gpus --gpus-per-node: a job may use 2 GPUs => 1", "lab-main --nodes 2 --gpus-per-node 1"},
     {SLURM(GPU ", max_gpus: 4"), "-N 5 --gpus-per-node 2", "max-gpus --nodes: a job may use 4 GPUs => 2", "lab-main --nodes 2 --gpus-per-node 2"},
     {SLURM(GPU ", max_gpus: 3"), "--exclusive", "max-gpus --exclusive: a job may use 3 GPUs", "lab-main"},
-    {SLURM(GPU ", max_gpus: 3"), "--exclusive --gpu-type a100", "max-gpus --gpu-type: a job may use 3 GPUs", "lab-main --gpu-type a100"},
+    {SLURM(GPU ", max_gpus: 3"), "--exclusive --gpu-type a100", "max-gpus --exclusive: a job may use 3 GPUs", "lab-main --gpu-type a100"},
+    {SLURM(GPU ", max_gpus: 3"), "--exclusive -G 1", "max-gpus --exclusive: a whole node holds 4 GPUs, and a job may use 3 GPUs", "lab-main --gpus 1"},
+    {SLURM(GPU ", max_gpus: 4"), "--exclusive -N 2 --gpus-per-node 1", "max-gpus --nodes: a whole node holds 4 GPUs, and a job may use 4 GPUs => 1", "lab-main --exclusive --nodes 1 --gpus-per-node 1"},
     {SITE(QOS_LEVELS, GPU ", max_gpus: 8"), "-q few -G 4", "max-gpus --gpus: a job may use 3 GPUs under the QOS few => 3", "lab-main --qos few --gpus 3"},
     {SLURM(GPU ", max_gpus: 6"), "--gpus-per-node 7", "gpus-per-node --gpus-per-node: a node has 4 A100 => 4\nmax-gpus --gpus-per-node: a job may use 6 GPUs => 4", "lab-main --gpus-per-node 4"},
     {SLURM(GPU ", min_gpus: 2"), "-N 2 -G 2", "min-gpus --gpus: the partition needs at least 2 GPUs on a node => 4", "lab-main --nodes 2 --gpus 4"},
@@ -206,6 +210,7 @@ static const Refused refused[] = {
     {FLUX(GPU), "-N 2 -n 3", "gpus-with-uneven-tasks --ntasks: on shared nodes, Flux gives GPUs only to tasks that divide evenly, or with --gpus-per-task => 4", "lab-main --nodes 2 --ntasks 4"},
     {SLURM(GPU ", max_gpus: 3"), "--ntasks-per-node 4 --gpus-per-task 1", "max-gpus --ntasks-per-node: with 1 GPU for each task, and a job may use 3 GPUs => 3", "lab-main --ntasks-per-node 3 --gpus-per-task 1"},
     {SLURM(GPU ", min_gpus: 1"), "-a 1-9 --pack --gres gpu:0", "min-gpus --gres: the partition needs at least 1 GPU on a node => gpu:1", "lab-main --gres gpu:1 --array 1-9 --pack"},
+    {SLURM(GPU ", min_gpus: 4"), "-a 1-2 --pack -G 1", "min-gpus --gpus: the partition needs at least 4 GPUs on a node => 2", "lab-main --gpus 2 --array 1-2 --pack"},
     {SLURM(GPU ", min_nodes: 2"), "-G 1 --gpus-per-node 1", "min-nodes --gpus: a job needs at least 2 nodes", "lab-main --gpus-per-node 1"},
 
     /* CPUs. */
@@ -343,6 +348,8 @@ static const Refused refused[] = {
     {SEVERAL(ZEN, SHORT "b: {" A100 "}, c: {" A100 ", gpu_request: constraint, gpu_constraint: f}"), "-p a -G 1 -C f", "no-gpus --gpus: the partition has no GPUs", "lab-c --constraint f --gpus 1"},
 
     /* Built-in sites. */
+    /* Two nodes have both kinds of slice, and each has 256 CPUs. */
+    {"bunya-gpu_cuda", "-A a_x --gpu-type half-a100 -N 3", "max-nodes --nodes: the partition has 2 nodes that can run this job; the rest have another kind of GPU than half-A100 of 40G => 2", "bunya-gpu_cuda --account a_x --nodes 2 --gpu-type half-a100"},
     {"corona", "-t unlimited --force", "unlimited-time --time: Flux would use the queue's default; give a time => 24h", "corona-pbatch --time 24h --force"},
     {"bwunicluster-gpu_h100", "-N 2 -G 9 --force", "uneven-gpus --gpus: that does not divide evenly over 2 nodes => 8", "bwunicluster-gpu_h100 --nodes 2 --gpus 8 --force"},
     {"archer2-gpu", "-A e05 -q gpu-shd -G 16 -n 256 --gpus-per-node 8", "tasks-per-node --ntasks: a node has 32 CPUs => 64\nmax-nodes --ntasks: that needs 2 nodes, and the limit is 1 node under the QOS gpu-shd => 128\ngpus-per-node --gpus-per-node: a node has 4 MI210 => 4\nmax-gpus --gpus-per-node: a job may use 2 GPUs under the QOS gpu-shd => 1", "archer2-gpu --account e05 --qos gpu-shd --ntasks 16 --gpus 2"},
@@ -354,6 +361,7 @@ static const Refused refused[] = {
     {SLURM(THREADS), "-N 1 -n 17 --ntasks-per-core 1", "tasks-per-node --ntasks: a node has room for 16 tasks => 16", "lab-main --nodes 1 --ntasks 16 --ntasks-per-core 1"},
     {FLUX(CPU), "--hint nomultithread", "scheduler-lacks --hint: Flux gives out whole cores", "lab-main"},
     {SLURM(GPU), "-n 3 -G 2 --ntasks-per-gpu 2", "tasks-per-gpu-conflict --ntasks-per-gpu: that makes 4 tasks, and the job has 3", "lab-main --ntasks 3 --gpus 2"},
+    {SLURM(GPU ", max_nodes: 4"), "-n 14 --ntasks-per-gpu 2", "max-nodes --ntasks: that needs 7 nodes, and the limit is 4 nodes => 8", "lab-main --ntasks 8 --ntasks-per-gpu 2"},
     {SLURM(GPU), "--gpus-per-task 1 --ntasks-per-gpu 2", "tasks-per-gpu-conflict --ntasks-per-gpu: --gpus-per-task is given too; keep one", "lab-main --gpus-per-task 1"},
     {SLURM(GPU), "--launcher torchrun --ntasks-per-gpu 2", "tasks-per-gpu-conflict --ntasks-per-gpu: this job gives out its GPUs by itself", "lab-main --launcher torchrun"},
     {SLURM(GPU), "-a 1-2 --pack --share-gpus", "share-gpus-conflict --share-gpus: each packed case has GPUs of its own", "lab-main --array 1-2 --pack"},
@@ -392,7 +400,7 @@ static const Refused refused[] = {
     {SLURM(CPU), "--launcher-option=-l --launcher none", "bad-launcher-option --launcher-option: the job has no launcher", NULL},
 
     {"bunya-gpu_rocm", "-A a_x -G 1 --gpu-type mi300x -c 96 --mem 1T", "max-cpus-per-gpu --cpus-per-task: each GPU may have 24 CPUs, which makes 24 on a node => 24\nmax-memory --mem: the limit is 250000M => 250000M", "bunya-gpu_rocm --account a_x --cpus-per-task 24 --mem 250000M --gpus 1 --gpu-type mi300x"},
-    {"kestrel-debug", "-A x -G 2 -c 128 --exclusive", "advised-against --exclusive: a GPU job in debug may not have whole nodes\nadvised-cpus --cpus-per-task: that makes 128 CPUs, and such a job may use 64 here => 64", "kestrel-debug --account x --cpus-per-task 64 --gpus 2\nkestrel-gpu-h100 --account x --exclusive --cpus-per-task 128 --gpus 2"},
+    {"kestrel-debug", "-A x -G 2 -c 128 --exclusive", "max-gpus --exclusive: a whole node holds 4 GPUs, and a job may use 2 GPUs\nadvised-against --exclusive: a GPU job in debug may not have whole nodes\nadvised-cpus --cpus-per-task: that makes 128 CPUs, and such a job may use 64 here => 64", "kestrel-debug --account x --cpus-per-task 64 --gpus 2\nkestrel-gpu-h100 --account x --exclusive --cpus-per-task 128 --gpus 2"},
     {"roihu-hugemem", "-A x -c 4 --mem 3T", "max-memory --mem: memory comes with the CPUs, and 4 bring 193184M => 193184M", "roihu-hugemem --account x --cpus-per-task 4 --mem 193184M"},
 };
 /* clang-format on */
@@ -563,6 +571,26 @@ START_TEST(a_suggestion_keeps_the_name_that_was_typed)
     ck_assert_str_eq(strings_join(&outcome.refusal.commands, "\n"), "alias --nodes 8");
 }
 
+START_TEST(a_suggestion_has_the_id_of_the_last_job)
+{
+    Outcome outcome =
+        planner_try((Trial){.site = SLURM(CPU), .arguments = "-d last", .last_id = "265"});
+    ck_assert_str_eq(outcome.refusal.problems[0].nearest, "afterok:265");
+    ck_assert_str_eq(strings_join(&outcome.refusal.commands, "\n"),
+                     "lab-main --dependency afterok:265");
+}
+
+START_TEST(a_plan_tells_which_rules_it_breaks)
+{
+    Outcome too_long =
+        planner_try((Trial){.site = SLURM(CPU ", max_time: 1h"), .arguments = "-t 2h"});
+    ck_assert(plan_breaks_rule(&too_long.plan, "max-time"));
+    ck_assert(!plan_breaks_rule(&too_long.plan, "max-nodes"));
+
+    Outcome accepted = planner_try((Trial){.site = SLURM(CPU), .arguments = ""});
+    ck_assert(!plan_breaks_rule(&accepted.plan, "max-time"));
+}
+
 void add_plan_refusal_tests(TCase *tests)
 {
     ADD_TABLE(tests, refuses_a_request, refused);
@@ -573,4 +601,6 @@ void add_plan_refusal_tests(TCase *tests)
     tcase_add_test(tests, a_refusal_names_a_saved_account);
     tcase_add_test(tests, a_suggestion_keeps_the_path_of_a_profile);
     tcase_add_test(tests, a_suggestion_keeps_the_name_that_was_typed);
+    tcase_add_test(tests, a_suggestion_has_the_id_of_the_last_job);
+    tcase_add_test(tests, a_plan_tells_which_rules_it_breaks);
 }

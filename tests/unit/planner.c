@@ -100,6 +100,7 @@ Outcome planner_try(Trial trial)
         .config = &config,
         .takes_program = says_what_to_run,
         .amendment = trial.amendment,
+        .last_id = trial.last_id,
         .refusal = &outcome.refusal,
     };
 

@@ -65,6 +65,8 @@ typedef struct {
     const Settings *saved;
     /* For a request that is a recorded one with changes. */
     const Amendment *amendment;
+    /* The id of the job that `last` means, if there is one. */
+    const char *last_id;
 } Trial;
 
 typedef struct {
