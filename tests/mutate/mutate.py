@@ -8,6 +8,7 @@ tests, or a change that makes no difference, such as `<=` for `<` between two va
 import argparse
 import os
 import random
+import re
 import resource
 import shutil
 import subprocess
@@ -92,6 +93,15 @@ def draw_changes(copy: Path, seed: int) -> list[Change]:
     return changes
 
 
+def survivors_in(log: str, changes: list[Change]) -> list[Change]:
+    """A change is known by its file and its text, since its line may have moved."""
+    def without_line_numbers(text: str) -> str:
+        return re.sub(r":\d+$", "", text, flags=re.MULTILINE)
+
+    listed = without_line_numbers(log)
+    return [change for change in changes if f"survived: {without_line_numbers(str(change))}\n" in listed]
+
+
 def try_changes(copy: Path, changes: list[Change], count: int) -> tuple[int, int]:
     """How many compiled, up to `count`, and how many of those were caught."""
     tried = 0
@@ -117,6 +127,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=200, help="how many changes to try")
+    parser.add_argument("--again", type=Path, metavar="LOG", help="try only the survivors in an earlier run's output")
     arguments = parser.parse_args()
 
     with tempfile.TemporaryDirectory(prefix="hpcgen-mutate-") as folder:
@@ -130,6 +141,8 @@ def main() -> int:
             sys.exit("the unit tests fail on the unchanged code")
 
         changes = draw_changes(copy, arguments.seed)
+        if arguments.again:
+            changes = survivors_in(arguments.again.read_text(), changes)
         tried, caught = try_changes(copy, changes, arguments.count)
 
     print(f"seed {arguments.seed}: the tests caught {caught} of {tried} changes, drawn from {len(changes)}")
