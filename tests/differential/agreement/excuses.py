@@ -6,9 +6,9 @@ excuse itself.
 import dataclasses
 from collections.abc import Callable, Sequence
 
-from layouts import (GPU_DETAILS, THREAD_OPTIONS, Layout, Request, can_have_its_tasks_for_each_gpu, cases_at_once,
-                     chooses_threads, divide_up, exceeds, fits_a_node, free_hosts, gives_any, gpus_given,
-                     has_the_gpus_asked_for, limits_of, memory_limit, takes_whole_nodes)
+from layouts import (GPU_DETAILS, THREAD_OPTIONS, Layout, Request, cases_at_once, chooses_threads, divide_up, exceeds,
+                     fits_a_node, free_hosts, gives_any, gpus_given, has_its_tasks_for_each_gpu,
+                     has_the_gpus_asked_for, leaves_cpus_to_others, limits_of, memory_limit, takes_whole_nodes)
 from schedulers import Flux, Scheduler, Slurm
 from sites import ANY_MEMORY, Host, NodeType, Partition
 
@@ -52,7 +52,7 @@ def has_clashing_task_options(job: Job) -> bool:
         return gives_any(request, "ntasks-per-gpu", "share-gpus")
     if {"ntasks-per-gpu", "gpus-per-task"} <= set(request):
         return True
-    return not can_have_its_tasks_for_each_gpu(job.partition, request, job.layout)
+    return not has_its_tasks_for_each_gpu(request, job.layout)
 
 
 def has_more_tasks_than_a_core_holds(job: Job) -> bool:
@@ -71,7 +71,7 @@ def passes_the_share_of_its_gpus(job: Job) -> bool:
     # Packed cases may share a core, and so its memory.
     memory = layout.memory
     if {"pack", "mem-per-cpu"} <= set(job.request):
-        memory = layout.cpus_per_task * job.request["mem-per-cpu"]
+        memory = layout.tasks * layout.cpus_per_task * job.request["mem-per-cpu"]
     return (exceeds(divide_up(layout.cpus, layout.gpus), layout.type.max_cpus_per_gpu)
             or exceeds(divide_up(memory, layout.gpus), layout.type.max_memory_per_gpu))
 
@@ -92,12 +92,7 @@ def needs_nodes_meant_for_another_partition(job: Job) -> bool:
 
 
 def is_routed_elsewhere(job: Job) -> bool:
-    """A pack is laid out with one case, and has the memory of all that fit a node."""
-    memory = job.layout.memory
-    if "pack" in job.request and memory:
-        kind = job.layout.type
-        memory *= min(cases_at_once(job.request), kind.memory // memory, kind.cpus // job.layout.cpus)
-    return job.partition.unnamed and 0 < memory < job.partition.min_memory
+    return job.partition.unnamed and 0 < job.layout.memory < job.partition.min_memory
 
 
 def gives_a_forbidden_option(job: Job) -> bool:
@@ -123,18 +118,6 @@ def has_uneven_gpus(job: Job) -> bool:
     return "pack" not in job.request and job.request.get("gpus", 0) % job.layout.nodes != 0
 
 
-def memory_of_whole_cores(job: Job) -> int:
-    """Unless the request says otherwise, each task gets whole cores, and --mem-per-cpu counts all their threads."""
-    request = job.request
-    layout = job.layout
-    if "mem-per-cpu" not in request or gives_any(request, "pack", "ntasks-per-core") or chooses_threads(request):
-        return layout.memory
-
-    cpus_per_core = layout.type.cpus_per_core
-    cpus = layout.tasks * divide_up(layout.cpus_per_task, cpus_per_core) * cpus_per_core
-    return layout.memory if exceeds(cpus, layout.type.cpus) else int(cpus * request["mem-per-cpu"])
-
-
 def passes_a_limit_indirectly(job: Job) -> bool:
     """The scheduler holds --ntasks-per-node and --mem to their limits, but not other options that come to the same."""
     partition = job.partition
@@ -142,39 +125,22 @@ def passes_a_limit_indirectly(job: Job) -> bool:
     if "ntasks" in job.request and exceeds(layout.tasks, partition.max_tasks_per_node):
         return True
     if gives_any(job.request, "mem-per-cpu", "mem-per-gpu") and layout.memory:
-        return memory_of_whole_cores(job) < partition.min_memory or exceeds(layout.memory, partition.max_memory)
+        return layout.memory < partition.min_memory or exceeds(layout.memory, partition.max_memory)
     return False
 
 
 def passes_a_total_indirectly(job: Job) -> bool:
-    """At submission, the scheduler does not count the CPUs that come with whole nodes or with GPUs."""
-    most = limits_of(job.partition, job.request).cpus
+    """At submission, the scheduler counts neither what comes with whole nodes, nor the CPUs that come with GPUs."""
+    limits = limits_of(job.partition, job.request)
     layout = job.layout
     if takes_whole_nodes(job.partition, job.request):
-        return exceeds(layout.nodes * layout.type.cpus, most)
-    return "cpus-per-gpu" in job.request and exceeds(layout.nodes * layout.cpus, most)
-
-
-def tasks_on_a_full_node(job: Job) -> int:
-    """A pack runs as many cases as fit."""
-    layout = job.layout
-    if "pack" not in job.request:
-        return layout.tasks
-    by_memory = layout.type.memory // max(1, layout.memory) if job.request.get("mem") != 0 else 1
-    by_cases = divide_up(cases_at_once(job.request), layout.nodes)
-    return max(1, min(layout.type.cpus // layout.cpus, by_memory, by_cases))
+        return (exceeds(layout.nodes * layout.type.cpus, limits.cpus)
+                or exceeds(layout.nodes * (layout.type.gpus or 0), limits.gpus))
+    return "cpus-per-gpu" in job.request and exceeds(layout.nodes * layout.cpus, limits.cpus)
 
 
 def asks_for_ignored_exclusive(job: Job) -> bool:
-    """Where --exclusive is ignored, only tasks that use every CPU hold a whole node."""
-    if job.partition.sharing != "always-shared" or "exclusive" not in job.request:
-        return False
-
-    kind = job.layout.type
-    tasks = tasks_on_a_full_node(job)
-    if "cpus-per-task" in job.request:
-        return tasks * job.layout.cpus_per_task < kind.cpus
-    return kind.cpus % tasks != 0 or job.request.get("mem-per-cpu", 0) * kind.cpus > kind.memory
+    return leaves_cpus_to_others(job.partition, job.request, job.layout)
 
 
 def asks_for_what_flux_lacks(job: Job) -> bool:
@@ -201,8 +167,7 @@ def hosts_among(job: Job, types: Sequence[NodeType]) -> int:
 
 def needs_unlike_gpus(job: Job) -> bool:
     layout = job.layout
-    alike = [kind for kind in job.partition.types
-             if (kind.gpu_names, kind.gpu_memory) == (layout.type.gpu_names, layout.type.gpu_memory)]
+    alike = [kind for kind in job.partition.types if kind.gpu == layout.type.gpu]
     return len(alike) < len(job.partition.types) and layout.gpus > 0 and layout.nodes > hosts_among(job, alike)
 
 
@@ -291,20 +256,12 @@ def fits_memory_only_by_the_thread(job: Job) -> bool:
     return bool(layout.tasks * layout.cpus_per_task * job.request["mem-per-cpu"] <= layout.type.memory < layout.memory)
 
 
-def has_more_tasks_for_a_gpu_than_a_node_holds(job: Job) -> bool:
-    """Slurm then takes another node, with a GPU that was not asked for."""
-    if not isinstance(job.scheduler, Slurm) or "ntasks-per-gpu" not in job.request or "nodes" in job.request:
-        return False
-    return not fits_a_node(job.partition, job.layout)
-
-
 def has_more_tasks_than_cpus_beside_cpus_per_gpu(job: Job) -> bool:
     return "cpus-per-gpu" in job.request and job.layout.tasks > job.layout.type.cpus
 
 
 # The scheduler takes these, and hpcgen is right to refuse them.
 WRONGLY_TAKEN = [
-    Excuse("Slurm parts tasks that should share a GPU", has_more_tasks_for_a_gpu_than_a_node_holds, 0.01),
     Excuse("Slurm takes too many tasks beside --cpus-per-gpu", has_more_tasks_than_cpus_beside_cpus_per_gpu, 0.01),
     Excuse("Slurm 22.05 takes uneven tasks that do not fit", has_uneven_tasks_that_do_not_fit, 0.01),
     Excuse("Slurm 22.05 takes memory whose added CPUs do not divide", needs_added_cpus_that_do_not_divide, 0.01),
@@ -321,9 +278,12 @@ def passes_assumed_memory(job: Job) -> bool:
 
 def excludes_unknown_hosts(job: Job) -> bool:
     kind = job.layout.type
-    free = len(free_hosts(job.request, kind))
-    is_too_few = free < len(kind.hosts) and free < job.layout.nodes <= max(len(kind.hosts), kind.nodes_on_site or 0)
-    return not kind.profile_names_hosts and is_too_few
+    if kind.profile_names_hosts or "exclude" not in job.request:
+        return False
+
+    is_too_few = len(free_hosts(job.request, kind)) < job.layout.nodes
+    site_has_enough = job.layout.nodes <= max(len(kind.hosts), kind.nodes_on_site or 0)
+    return is_too_few and site_has_enough
 
 
 def shortfalls(layout: Layout, host: Host) -> set[str]:

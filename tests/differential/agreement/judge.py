@@ -68,12 +68,7 @@ class Judge:
         return self.excuse(excuses, partition, request, layouts_of(partition, request))
 
     def explain_refusal(self, partition: Partition, request: Request) -> str | None:
-        """If the request names no QOS, hpcgen picks one that fits. So there must be a reason under each of them."""
-        variants = [request]
-        if partition.qos and "qos" not in request:
-            variants = [request | {"qos": name} for name in partition.usual_qos]
-
-        reasons = [self.reason_to_refuse(partition, variant) for variant in variants]
+        reasons = [self.reason_to_refuse(partition, variant) for variant in under_each_qos(partition, request)]
         if not all(reasons):
             return None
         return next((reason for reason in reasons if reason != REFUSED), REFUSED)
@@ -87,16 +82,16 @@ class Judge:
         return deliberate or self.excuse(WRONGLY_TAKEN, partition, request, layouts_of(partition, request))
 
     def check_acceptance(self, partition: Partition, request: Request, plan: Plan) -> str:
-        deliberate = self.deliberate_refusal(partition, request)
-        if deliberate:
-            raise Disagreement(f"accepted as '{plan['summary']}', in spite of {deliberate}")
+        deliberate = [self.deliberate_refusal(partition, variant) for variant in under_each_qos(partition, request)]
+        if all(deliberate):
+            raise Disagreement(f"accepted as '{plan['summary']}', in spite of {deliberate[0]}")
         planned = {**plan, "time": plan["time"] or "unlimited"}
         compare("asked for", numbers_asked_for(partition, request, plan), planned)
 
         job, said = self.scheduler.submit(plan["script"])
         if job:
             record = self.scheduler.record(job)
-            check_numbers(partition, planned, record)
+            check_numbers(partition, request, planned, record)
             check_placement(request, record)
             return self.check_cores(partition, request, plan, record)
 
@@ -154,6 +149,13 @@ class Judge:
             layouts = planned_layouts(offered, kept, plan)
             if not job and not self.excuse(UNFORESEEABLE_REFUSALS, offered, kept, layouts):
                 raise Disagreement(f"the scheduler refuses the offer '{offer}': {said}")
+
+
+def under_each_qos(partition: Partition, request: Request) -> list[Request]:
+    """If the request names no QOS, hpcgen picks one that fits. So a refusal needs a reason under each of them."""
+    if "qos" in request or not partition.usual_qos:
+        return [request]
+    return [request | {"qos": name} for name in partition.usual_qos]
 
 
 def options_kept(request: Request, offer: list[str]) -> Request:
@@ -224,11 +226,11 @@ def compare(source: str, wanted: Record, planned: Record) -> None:
             raise Disagreement(f"{key}: {value} was {source}, and hpcgen planned {planned[key]}")
 
 
-def check_numbers(partition: Partition, plan: Plan, record: Record) -> None:
+def check_numbers(partition: Partition, request: Request, plan: Plan, record: Record) -> None:
     planned = plan | {"cores_per_node": plan["cpus_per_task"] * tasks_per_node(plan)}
 
-    # The scheduler fills in the user's default account.
-    if not partition.accounts or planned["account"] is None:
+    # The scheduler fills in the user's default account, where the site needs none or the job is forced without one.
+    if not partition.accounts or (planned["account"] is None and "force" in request):
         del planned["account"]
 
     # The site chooses the partition, by the job's time and memory.

@@ -89,6 +89,8 @@ class Slurm(Scheduler):
         if request.get("mem") == 0:
             dropped.append("mem")
         native = {name: value for name, value in request.items() if name not in dropped}
+        if "pack" in request and "mem" in native:
+            native["mem"] = layout.memory
 
         gres = other_gres(request)
         if layout.gpus and partition.gpu_constraint:
@@ -98,9 +100,9 @@ class Slurm(Scheduler):
         if gres:
             native["gres"] = [f"{name}:{count}" for name, count in gres.items()]
 
-        # sbatch takes --ntasks-per-gpu with few other options, so it is given the tasks that follow from it.
-        if native.pop("ntasks-per-gpu", None) and not gives_any(native, "ntasks", "ntasks-per-node"):
-            native |= {"nodes": layout.nodes, "ntasks-per-node": layout.tasks}
+        # sbatch takes --ntasks-per-gpu with few other options, so it is given the nodes and tasks that follow from it.
+        if native.pop("ntasks-per-gpu", None):
+            native["nodes"] = layout.nodes
 
         # Where a profile counts cores, a CPU of the request is a core, whatever Slurm counts.
         if layout.type.cpus_per_core < layout.type.threads_in_model and not chooses_threads(request):
@@ -125,9 +127,9 @@ class Slurm(Scheduler):
             defaults["nodes"] = layout.nodes
         if not gives_any(native, "ntasks", "ntasks-per-node"):
             defaults["nodes"] = layout.nodes
-            defaults["ntasks-per-node"] = 1
+            defaults["ntasks-per-node"] = layout.tasks
         if not gives_any(native, "cpus-per-task", "cpus-per-gpu"):
-            defaults["cpus-per-task"] = 1
+            defaults["cpus-per-task"] = layout.cpus_per_task
         if not gives_any(native, "mem", "mem-per-cpu", "mem-per-gpu"):
             defaults["mem"] = partition.min_memory
         return defaults

@@ -50,9 +50,15 @@ class NodeType:
     gpus: int | None  # None if there are some, and nobody knows how many
     gpu_names: tuple[str, ...]
     gpu_memory: int | None
+    gres_type: str | None
     max_cpus_per_gpu: int | None
     max_memory_per_gpu: int | None
     gres: dict[str, int]
+
+    @property
+    def gpu(self) -> tuple[object, ...]:
+        """One job can have the GPUs of two types only if this is the same."""
+        return self.gpu_names, self.gpu_memory, self.gres_type
 
     @property
     def threads_in_model(self) -> int:
@@ -94,7 +100,8 @@ class Partition:
 
     @property
     def hosts(self) -> list[str]:
-        return [host for each in self.types for host in each.hosts]
+        """Two types may have the same hosts, if those have two kinds of GPU."""
+        return list(dict.fromkeys(host for each in self.types for host in each.hosts))
 
 
 def run(*words: str, text: str = "") -> subprocess.CompletedProcess[str]:
@@ -164,6 +171,7 @@ def read_node_type(keys: dict[str, Any], model: dict[str, Host]) -> NodeType:
         gpus=keys.get("gpus", None if "gpu_model" in keys else 0),
         gpu_names=read_gpu_names(keys),
         gpu_memory=quantity(keys.get("gpu_memory"), MEBIBYTES),
+        gres_type=keys.get("gres_type"),
         max_cpus_per_gpu=keys.get("gpu_max_cpus", keys.get("max_cpus_per_gpu")),
         max_memory_per_gpu=quantity(keys.get("gpu_max_memory", keys.get("max_memory_per_gpu")), MEBIBYTES),
         gres=keys.get("gres", {}))
