@@ -6,8 +6,14 @@
 #include "port/lines.h"
 #include "port/regions.h"
 #include "port/renaming.h"
+#include "util/file.h"
 
 #include <string.h>
+
+/* Of those that are searched for a function. It keeps a huge script quick. */
+enum {
+    MOST_BLOCKS = 200
+};
 
 /* False if the command has no counterpart. */
 static bool replace_query(Port *port, const ShellWord *words, size_t count)
@@ -33,6 +39,59 @@ static bool is_source_command(const Port *port, const char *name)
     return port_changes_scheduler(port) && text_is_among(name, port->from->dialect->commands);
 }
 
+/* It submits jobs of its own, to the scheduler that its configuration names. */
+static bool runs_workflows(const char *name)
+{
+    static const char *const programs[] = {"snakemake", "nextflow", "makeflow", "cromwell",
+                                           "toil",      "cylc",     "canu",     NULL};
+    return text_is_among(name, programs);
+}
+
+/* mark_mentions sees to such a word. */
+static bool names_known_launcher(const Port *port, const char *word)
+{
+    const char *name = word + strspn(word, "${");
+    const ShellAssigned *variable =
+        name > word ? values_of(&port->values, text_copy(name, scan_name_length(name))) : NULL;
+    if (variable && variable->texts.count > 0)
+        word = variable->texts.items[0];
+
+    const char *program = path_base(text_copy(word, strcspn(word, " ")));
+    return launcher_of_program(program) || foreign_launcher(program);
+}
+
+/* The function's own lines are ported. */
+static bool defines_function(const Port *port, const char *name)
+{
+    for (size_t i = 0; i < port->scan.block_count && i < MOST_BLOCKS; i++)
+        if (text_equal(port->scan.blocks[i].function, name))
+            return true;
+    return false;
+}
+
+/* A site's wrapper has a launcher's kind of name, or takes mpirun's `-np`. */
+static bool may_be_unknown_launcher(const Port *port, const ShellCommand *command)
+{
+    static const char *const others[] = {"cp", "mv", "echo", "printf", "wget", "for", NULL};
+    const char *name = scan_command_name(command);
+    if (command->place.is_text || text_is_among(name, others))
+        return false;
+
+    bool is_installed = !strchr(command->words[command->name].text, '/');
+    bool may_start_tasks = is_installed && port->plan.tasks > 1 &&
+                           (text_ends_with(name, "run") || strstr(name, "launch"));
+
+    bool looks_like_one =
+        may_start_tasks || strcasestr(name, "mpirun") || strcasestr(name, "mpiexec");
+    for (size_t i = command->name + 1; i + 1 < command->count; i++)
+        looks_like_one = looks_like_one || text_equal(command->words[i].text, "-np");
+
+    for (size_t i = command->name; looks_like_one && i < command->count; i++)
+        if (names_known_launcher(port, command->words[i].text))
+            return false;
+    return looks_like_one && !defines_function(port, name);
+}
+
 static void port_command(Port *port, const ShellCommand *command)
 {
     const char *name = scan_command_name(command);
@@ -54,6 +113,14 @@ static void port_command(Port *port, const ShellCommand *command)
         regions_set(port, span, REGION_DONE);
     } else if (asks_version) {
         regions_set(port, span, REGION_DONE);
+    } else if (port_changes_scheduler(port) && runs_workflows(name)) {
+        port_mark(port, span.start, "if %s submits jobs of its own, configure it for %s", name,
+                  port->to->title);
+    } else if (!port->same_site && may_be_unknown_launcher(port, command)) {
+        port_mark(port, span.start,
+                  "if %.200s starts tasks, see that it works on %s, and that the header has a "
+                  "task for each",
+                  name, port->plan.site->name);
     }
 }
 
@@ -81,11 +148,15 @@ static void mark_unread_launcher(Port *port, size_t offset, const Launcher *laun
         port_mark(port, offset, "see that this %s still starts the same tasks", name);
 }
 
-/* The name starts a word or follows `bin/`, and a word ends with it. */
+/* The name starts a word or follows `bin/`, or any folder if it is MPI's, and a word ends with it.
+ */
 static bool may_be_called(const char *text, size_t start, size_t end)
 {
     bool follows_folder =
         start >= strlen("bin/") && text_starts_with(text + start - strlen("bin/"), "bin/");
+    if (start > 0 && text[start - 1] == '/' && text_starts_with(text + start, "mpi"))
+        follows_folder = true;
+
     bool starts_word = start == 0 || strchr(" \t\n\"'`(;|&=", text[start - 1]);
     return (starts_word || follows_folder) && strchr(" \t\n\"'`);", text[end]);
 }

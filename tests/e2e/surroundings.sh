@@ -19,12 +19,13 @@ launcher_leaves_a_loop_its_list() { # TARGET...
         cat list | while read -r x; do read -r y <<<"$x"; hpcgen_run echo "pipe $y"; done
         hpcgen_run sed "s/^/fed /" <list
         echo c | hpcgen_run sed "s/^/fed /"
-        { read -r _; hpcgen_run sed "s/^/rest /"; } <list'
-    same "$(sort -u <<<"$log" | xargs)" 'fed a fed b fed c file a file b pipe a pipe b rest b'
+        while true; do
+            read -r x || break
+            hpcgen_run sh -c "cat; echo late $x"
+        done < <(cat list)'
+    same "$(sort -u <<<"$log" | xargs)" 'fed a fed b fed c file a file b late a late b pipe a pipe b'
     run_job "$@" -n 2 --run 'export -f hpcgen_run; while read -r x; do bash -c "hpcgen_run echo $x"; done <list'
     same "$(sort <<<"$log" | xargs)" 'a a b b'
-    run_job "$@" -n 2 --run 'cat list | { read -r _; hpcgen_run sed "s/^/rest /"; }'
-    same "$(sort -u <<<"$log")" 'rest b'
 }
 
 test_loop_on_slurm() { use_rough cosma && launcher_leaves_a_loop_its_list cosma8-serial -A dp999 --launcher srun; }
@@ -35,10 +36,16 @@ test_loop_in_a_script_that_sources_the_site() {
     use_rough cosma
     hpcgen env cosma8-serial >site.sh
     printf '%s\n' a b >list
-    program job.sh '. ./site.sh; while read -r x; do hpcgen_run echo "$x"; done <list'
-    sbatch -A dp999 -p cosma8-serial -t 5 -n 2 -o log job.sh
-    eventually 60 prints_nothing squeue -h
-    same "$(xargs <log)" 'a a b b'
+    local shell
+    for shell in bash zsh dash; do
+        printf '#!/bin/%s\n%s\n' "$shell" 'set -eu; . ./site.sh
+            while read -r x; do hpcgen_run echo "file $x"; done <list
+            sed "s/$/,z/" list | while IFS=, read -r x y; do hpcgen_run echo "pipe $x$y"; done
+            echo c | hpcgen_run sed "s/^/fed /"' >job.sh
+        sbatch -A dp999 -p cosma8-serial -t 5 -n 2 -o log job.sh
+        eventually 60 prints_nothing squeue -h
+        same "$shell $(xargs <log)" "$shell file a file a file b file b pipe az pipe az pipe bz pipe bz fed c"
+    done
 }
 
 test_shell_can_start_steps() {
