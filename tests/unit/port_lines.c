@@ -123,6 +123,8 @@ static const Case cases[] = {
      .has = {"--tasks-per-node=3 --cores=12 --gpus-per-node=2"}},
     {GPUS, CORONA, "#SBATCH -N 2 -n 3 -c 2 --gres=gpu:2\nsrun a",
      .has = {"CUDA_VISIBLE_DEVICES=0,1 "}},
+    {CORONA, GPUS, "#flux: -N 2 -n 2 -g 1\nflux run -n 2 -g 1 a",
+     .has = {"#SBATCH --gpus-per-node=2", "srun --nodes=1 --ntasks=2"}},
     {CORONA, GPUS, "#flux: -N 1\nflux run -n 2 -g 1 a",
      .has = {"#SBATCH --gpus-per-node=2", "--gpus-per-task=1"}},
     {GPUS, "oci-compute", "#SBATCH -N 1 -n 2 -c 1 --gres=gpu:2 --exclusive\nsrun a",
@@ -216,6 +218,10 @@ static const Case cases[] = {
     {CORES, CORONA, ONE "bash step", .mark = "step is not ported; see that it needs no SLURM_"},
     {CORES, MPIRUN, TWO "./a.sh\nsrun ./b.sh",
      .mark = "b.sh is not ported; see that it needs no variable of srun's"},
+    {CORES, MPIRUN, "#SBATCH -N 4 -n 4 -c 32\nmpirun -n 4 a",
+     .has = {"mpirun --bind-to none -n 4 a"}},
+    {CORES, MPIRUN, "#SBATCH -N 4 -n 4 -c 32\nmpirun --bind-to socket a", .lacks = "none"},
+    {CORES, MPIRUN, TWO "mpirun a", .has = {"\nmpirun a"}},
     {CORES, MPIRUN, TWO "srun -K a", .has = {"those that it ends, unlike mpirun"}},
 
     /* Other launchers, and lines that cannot be read. */
