@@ -56,9 +56,8 @@ static const struct {
     const char *hint;
 } habits[] = {
     {"--wrap", "--run 'TEXT' runs shell code in place of a program"},
-    {"--parsable", "'hpcgen submit' already prints only the job's id on stdout"},
-    {"--test-only", "'hpcgen submit --dry-run' checks the job and prints its script"},
-    {"-W", "'hpcgen submit --wait' waits for the job to end"},
+    {"--test-only",
+     "'hpcgen submit --dry-run' checks the job against the site's profile, and submits nothing"},
 };
 
 static const char *unknown_option_hint(const Parser *parser, const char *typed)
@@ -132,24 +131,35 @@ static const char *joined_to_earlier(const Request *request, const Option *optio
     return value;
 }
 
-/* For a count in a form that a scheduler takes, and hpcgen does not. Otherwise "". */
-static const char *count_hint(const Option *option, const char *value)
+/* Of a number of GPUs written as TYPE:N, keeps the type and returns N. Otherwise `value`. */
+static const char *take_gpu_type(Request *request, const Option *option, const char *value)
 {
-    bool is_count = option->type.kind == VALUE_COUNT || option->type.kind == VALUE_POSITIVE;
-    if (!is_count || option_named(option->name) != option)
-        return "";
+    bool counts_gpus = option == OPTION(gpus) || option == OPTION(gpus_per_node) ||
+                       option == OPTION(gpus_per_task);
+    const char *colon = strchr(value, ':');
+    if (!counts_gpus || !colon)
+        return value;
 
+    const char *type = text_copy(value, (size_t)(colon - value));
     Number count;
-    Strings typed = strings_split(value, ":");
-    if (option_form_of(option) == FORM_OF_GPUS && typed.count == 2 &&
-        count_parse(typed.items[1], &count))
-        return text_format("; write --%s %lld --gpu-type %s", option->name, count,
-                           shell_quote(typed.items[0]));
+    if (!text_is_word(type, "_.-") || !count_parse(colon + 1, &count))
+        return value;
 
+    request->gpu_type = type;
+    return colon + 1;
+}
+
+/* For a value in a form that hpcgen does not take. Otherwise "". */
+static const char *value_hint(const Option *option, const char *value)
+{
+    Number count;
     Strings ends = strings_split(value, "-");
     if (option == OPTION(nodes) && ends.count == 2 && count_parse(ends.items[0], &count))
         return text_format("; the script is made for one size, so choose one, such as --nodes %lld",
                            count);
+    if (option == OPTION(mem) && text_ends_with(value, "%"))
+        return "; 0 asks for all of a node's memory, and 'hpcgen show TARGET' says how much that "
+               "is";
     return "";
 }
 
@@ -173,10 +183,11 @@ static bool parse_option(Parser *parser, const char *word, Error *error)
     if (!read_value(parser, option, attached, &value, error))
         return false;
     value = joined_to_earlier(&parser->arguments->request, option, value);
+    value = take_gpu_type(&parser->arguments->request, option, value);
 
     if (!value_parse(&option->type, value, field_of(parser->arguments, option), error))
         return FAIL(error, STATUS_USAGE, "--%s: %s%s", option->name, error->message,
-                    count_hint(option, value));
+                    value_hint(option, value));
     return true;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     bool help;
     bool dry_run;
     bool wait;
+    bool parsable;
     bool json;
     bool csv;
     bool fix;

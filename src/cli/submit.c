@@ -65,7 +65,10 @@ static void print_id(const Arguments *arguments, const Session *session, const c
 static bool check_for_printing(const Plan *plan, Error *error)
 {
     const char *folder = plan->request.chdir ? plan->request.chdir : ".";
-    return preflight_habits(plan, &(Route){0}, folder, NULL, error);
+
+    /* A look at the disk costs time, and only a program of several tasks is worth it. */
+    Route here = {0};
+    return preflight_habits(plan, plan->tasks > 1 ? &here : NULL, folder, NULL, NULL, error);
 }
 
 static Strings request_files(const Arguments *arguments, const Request *request)
@@ -249,7 +252,7 @@ const Subcommand submit_command = {
                 "hpcgen submit corona -N 2 -n 16 --wait ./mpi_prog\n"
                 "hpcgen submit corona --array 1-10 ./prog '{index}'\n"
                 "hpcgen submit oci -N 2 @accept",
-    .options = "job save ssh copy sync sync-anyway rest dry-run wait json",
+    .options = "job save ssh copy sync sync-anyway rest dry-run wait parsable json",
     .takes_request = true,
     .takes_program = true,
     .operands = OPERANDS_TARGET,

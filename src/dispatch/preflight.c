@@ -290,5 +290,5 @@ bool preflight_program(const Plan *plan, const Route *route, const char *folder,
 
     const char *text = NULL;
     return check_can_start(&check, &text, error) &&
-           preflight_habits(plan, route, folder, text, error);
+           preflight_habits(plan, route, folder, text, notes, error);
 }

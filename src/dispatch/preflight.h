@@ -12,9 +12,10 @@ bool preflight_program(const Plan *plan, const Route *route, const char *folder,
 bool preflight_logs(const Plan *plan, const Route *route, const char *folder, const char *user,
                     const Strings *inputs, Error *error);
 /* The job's code must not start its tasks again, or read an index that it does not get. The program
- * need not be there. `program_text` is its start, or NULL if that has not been read. */
+ * need not be there. `program_text` is its start, or NULL if that has not been read. Without a
+ * `route`, no file is read. `notes` may be NULL. */
 bool preflight_habits(const Plan *plan, const Route *route, const char *folder,
-                      const char *program_text, Error *error);
+                      const char *program_text, Strings *notes, Error *error);
 /* No word of an array's command names its index as a variable, which nothing would expand. */
 bool preflight_index_words(const Plan *plan, Error *error);
 /* A launcher starts the PROGRAM, or it is started several times. */

@@ -53,7 +53,7 @@ Mebibytes memory_rounded(Mebibytes memory)
 const char *memory_safe_text(const Partition *partition, const NodeType *type, Mebibytes safe)
 {
     if (is_set(known_memory(partition, type)))
-        return text_format("only %s is sure", size_text(safe));
+        return text_format("a job is sure to get only %s", size_text(safe));
     return text_format("hpcgen counts on %d%% of what is installed", USABLE_PERCENT);
 }
 

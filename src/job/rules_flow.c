@@ -47,7 +47,10 @@ static void pack_without_array(const Plan *plan, RuleFindings *found)
 static void array_and_chain(const Plan *plan, RuleFindings *found)
 {
     if ((plan->asked->array || plan->asked->table) && is_set(plan->asked->repeat))
-        rule_refuse(found, OPTION(repeat), NULL, "--repeat cannot be used with --array or --table");
+        rule_refuse(
+            found, OPTION(repeat), NULL,
+            "a chain cannot have --array or --table; submit a chain for each index, or go on "
+            "with the members that run out of time with 'hpcgen rerun JOB --failed'");
 }
 
 /* The shell writes a range as `1..10`. */

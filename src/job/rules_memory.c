@@ -78,8 +78,8 @@ static void memory_near_limit(const Plan *plan, RuleFindings *found)
 
     if (is_in_doubt && reserves_memory(plan))
         rule_note(found,
-                  "%s is close to the most that a node can give, and the exact figure is not "
-                  "known; %s is safer",
+                  "%s is more than every node is sure to give, and the exact limit is not known; "
+                  "%s is safer",
                   size_text(memory->asked), size_text(memory_rounded(memory->safe)));
 }
 

@@ -35,6 +35,14 @@ static const char *worker_signals(const Plan *plan)
     return strings_join(&ending, " ");
 }
 
+static void add_indices(const Range *cases, json_t *pack)
+{
+    PUT(pack, "indices", json_text(words_indices(cases)));
+    PUT(pack, "case_count", json_integer((Number)cases->count));
+    PUT(pack, "first_index", json_integer(cases->indices[0]));
+    PUT(pack, "last_index", json_integer(cases->indices[cases->count - 1]));
+}
+
 static void add_workers(const Plan *plan, json_t *pack)
 {
     /* The workers halve the lanes again and again, so they start from a power of two. */
@@ -73,10 +81,10 @@ bool context_of_pack(const Plan *plan, json_t **pack, Error *error)
     PUT(*pack, "case_reads", json_boolean(reads));
     PUT(*pack, "case_exports", json_text(exports ? INPUT_FUNCTIONS : NULL));
     PUT(*pack, "results", json_text(results));
-    PUT(*pack, "indices", json_text(words_indices(&plan->members)));
 
     Seconds limit = plan_case_seconds(plan);
     PUT(*pack, "case_seconds", limit == UNLIMITED ? json_null() : json_integer(limit));
+    add_indices(&plan->members, *pack);
     add_workers(plan, *pack);
     return true;
 }

@@ -307,6 +307,11 @@ static const char *hint_for(const char *name, const Strings *known)
     if (catalog_is_path(name))
         return text_format("; for a profile in this folder, write ./%s", name);
 
+    /* The site is right, and the partition is like none of its own. */
+    const char *nearest = strings_nearest(known, name);
+    if (nearest && !strchr(nearest, '-') && text_starts_with(name, text_format("%s-", nearest)))
+        return text_format("; 'hpcgen sites %s' lists its partitions", nearest);
+
     const char *suggestion = strings_suggest(known, name);
     return *suggestion ? suggestion
                        : "; 'hpcgen sites' lists the sites, and '" HERE "' is this cluster";

@@ -29,6 +29,27 @@ test_no_file_of_another_kind_is_replaced() {
     done
 }
 
+test_log_replaces_no_source_and_no_data() {
+    echo 'int main(void) {}' | tee sim.c solver.F90 Makefile >kernel.cu
+    echo 1,2 >results.csv
+    printf 'a\0b' | tee mesh.h5 >old.log
+    sha256sum sim.c solver.F90 Makefile kernel.cu results.csv mesh.h5 >"$HOME/sums"
+
+    local file
+    for file in sim.c solver.F90 Makefile kernel.cu; do
+        expect 2 hpcgen submit local -o "$file" --force echo x && has "$err" 'which is a source file'
+    done
+    expect 2 hpcgen submit local -o results.csv echo x && has "$err" 'looks like data'
+    expect 2 hpcgen submit local -e mesh.h5 echo x && has "$err" 'looks like data'
+    sha256sum --quiet -c "$HOME/sums"
+
+    expect 0 hpcgen submit local -o results.csv --open-mode append echo 3,4
+    same "$(xargs <results.csv)" '1,2 3,4'
+    expect 0 hpcgen submit local -o results.csv --force echo 5,6
+    same "$(<results.csv)" 5,6
+    expect 0 hpcgen submit local -o old.log echo x
+}
+
 test_saved_secrets_are_private() {
     umask 022
     expect 0 hpcgen script oci --save job.yaml true

@@ -41,6 +41,46 @@ test_wrap_points_to_run() {
     expect 2 hpcgen submit oci --wrap 'echo x' && has "$err" "--run 'TEXT'"
 }
 
+test_sbatchs_options_work_or_name_the_way() {
+    local option
+    for option in --gpus --gpus-per-node --gpus-per-task; do
+        same "$(hpcgen script oci $option mi300x:2 x)" "$(hpcgen script oci $option 2 --gpu-type mi300x x)"
+    done
+    expect 1 hpcgen script oci -G a100:2 x && has "$err" '--gpu-type a100'
+    expect 2 hpcgen script oci -G mi300x:two x && has "$err" "'mi300x:two' is not a whole number"
+    expect 2 hpcgen submit oci --test-only x && has "$err" 'hpcgen submit --dry-run'
+    expect 2 hpcgen script oci -N 2-4 x && has "$err" 'one size' '--nodes 2'
+    expect 2 hpcgen script oci --mem 90% x && has "$err" '0 asks for all'
+    expect 1 hpcgen script oci -p foo x && has "$err" "no partition 'foo'; it has compute"
+    expect 2 hpcgen script lumi-foo x && has "$err" "'hpcgen sites lumi' lists its partitions"
+    expect 2 hpcgen script lumi-smal x && has "$err" "did you mean 'lumi-small'"
+}
+
+test_parsable_and_wait_work_as_in_sbatch() {
+    use_model oci
+    expect 3 hpcgen submit oci --parsable -W --run 'exit 3'
+    same "$out" "$(hpcgen status --json last | jq -r '.[0].id')"
+}
+
+test_array_that_ignores_its_index_gets_a_note() {
+    use_model oci
+    program plain 'echo "$1"'
+    program reads 'echo "$SLURM_ARRAY_TASK_ID"'
+    expect 0 hpcgen submit oci -a 1-2 ./plain in.dat && has "$err" 'every index runs the same command'
+    expect 0 hpcgen submit oci -a 1-2 ./plain 'in{index}.dat' && did_not_warn 'same command'
+    expect 0 hpcgen submit oci -a 1-2 ./reads && did_not_warn 'same command'
+}
+
+test_a_memory_refusal_explains_its_suggestion() {
+    expect 1 hpcgen script oci --mem 9T x && has "$err" 'a node has 2T, but hpcgen counts on 90%' '--mem 1843G'
+    expect 1 hpcgen script lumi-small -A project_1 --mem 2T x && has "$err" 'sure to get only 224G' '--mem 224G'
+}
+
+test_a_missing_account_gets_short_lines() {
+    expect 1 hpcgen script cosma8 x && has "$err" 'give it with -A' 'id -Gn' 'sites: {cosma: {account: NAME}}'
+    (($(wc -L <<<"$err") <= 100)) || fail "a line is too long: $err"
+}
+
 test_a_wrong_account_says_how_to_find_the_right_one() {
     expect 1 hpcgen script lumi-standard -A mine x && has "$err" 'to find your account' lumi-allocations
     echo '{scheduler: flux, partitions: {main: {accounts: [a, b]}}}' | user_file banks.yaml

@@ -33,6 +33,15 @@ text_arrives_whole() { # TARGET...
 test_text_on_slurm() { use_rough oci && text_arrives_whole oci; }
 test_text_on_flux() { slow; use_model corona && text_arrives_whole corona; }
 
+# The variables are read in a second file, where hpcgen cannot see them.
+test_case_has_slurms_array_variables() {
+    use_rough oci
+    echo 'echo "$SLURM_ARRAY_JOB_ID $SLURM_ARRAY_TASK_ID $SLURM_ARRAY_TASK_COUNT $SLURM_ARRAY_TASK_MIN $SLURM_ARRAY_TASK_MAX"' >inner
+    program outer 'sh inner'
+    run_job oci -a 3,5,9 --pack ./outer
+    same "$(cat outer-"$id"_?.out | xargs)" "$id 3 3 3 9 $id 5 3 3 9 $id 9 3 3 9"
+}
+
 test_long_case_outlives_the_other_workers() {
     use_rough oci
     run_job oci -N 2 -a 1-4 --pack --run '[ "$HPCGEN_ARRAY_INDEX" != 2 ] || sleep 3'

@@ -118,6 +118,45 @@ test_launcher_inside_a_launcher_is_refused() {
     expect 0 hpcgen script oci -n 4 ./talks
 }
 
+test_launcher_is_found_behind_wrappers_and_variables() {
+    program steps 'srun ./prog'
+    program named 'MPI="mpirun -np 4"; $MPI ./prog'
+    program chosen '${MPI:-mpirun} ./prog'
+    local command
+    for command in ./named ./chosen 'bash steps' 'bash -eo pipefail steps' 'env A=1 ./steps' 'time sh steps'; do
+        # shellcheck disable=SC2086
+        expect 2 hpcgen script oci -n 4 $command && has "$err" 'start them all 4 times' --batch
+    done
+    expect 2 hpcgen script oci -n 4 bash -c 'srun ./prog' && has "$err" "--run 'srun ./prog'"
+    expect 2 hpcgen script oci -n 4 env A=1 mpirun ./prog && has "$err" 'all again'
+    expect 0 hpcgen script oci -n 4 cat steps
+
+    program marks 'touch ran; mpirun true'
+    expect 2 hpcgen submit local -n 2 bash marks && has "$err" '--batch marks'
+    [ ! -e ran ] || fail 'it ran'
+}
+
+test_index_variable_is_not_passed_as_text() {
+    expect 2 hpcgen script oci -a 1-3 ./prog 'in$SLURM_ARRAY_TASK_ID.dat' && has "$err" "write 'in{index}.dat'"
+    expect 2 hpcgen script oci -a 1-3 --pack ./prog '${HPCGEN_ARRAY_INDEX}' && has "$err" "write '{index}'"
+    expect 2 hpcgen script oci -a 1-3 --env 'SEED=$SLURM_ARRAY_TASK_ID' ./prog && has "$err" 'SEED={index}'
+    expect 0 hpcgen script oci -a 1-3 --force ./prog '$SLURM_ARRAY_TASK_ID'
+    expect 0 hpcgen script oci -a 1-3 bash -ec './prog$SLURM_ARRAY_TASK_ID'
+}
+
+test_index_variable_that_the_job_lacks_is_refused() {
+    program seeded 'echo "seed $SLURM_ARRAY_TASK_ID"'
+    echo 'import os; print(os.environ["SLURM_ARRAY_TASK_ID"])' >seeded.py
+    expect 2 hpcgen submit local -a 1-2 ./seeded && has "$err" "--env 'SLURM_ARRAY_TASK_ID={index}'"
+    expect 2 hpcgen submit local -a 1-2 --pack python3 -u seeded.py && has "$err" 'seeded.py reads'
+    expect 2 hpcgen script corona -a 1-2 --run "$(<seeded)"
+    expect 0 hpcgen script oci -a 1-2 --run "$(<seeded)"
+    expect 0 hpcgen script corona -a 1-2 --run 'echo "${SLURM_ARRAY_TASK_ID-$HPCGEN_ARRAY_INDEX}"'
+
+    expect 0 hpcgen submit local -a 1-2 --pack -o '{index}.log' --env 'SLURM_ARRAY_TASK_ID={index}' ./seeded
+    same "$(cat 1.log 2.log | xargs)" 'seed 1 seed 2'
+}
+
 test_directive_cannot_change_what_was_checked() {
     local text
     for text in --time=9-0 -t9 --part=x -Ht5 '--hold -N 9' --tasks-per-node=9 --mincpus=9 --ntasks-per-gpu=2 -Mother --wrap=x --test-only hetjob stray --nonsense; do

@@ -20,9 +20,10 @@ typedef struct {
 #define TABLE "--table tests/fixtures/table.csv "
 #define PODS SITE("scheduler: kubernetes, alternative: other", CPU ", image: i")
 #define GRES ", gpu_request: gres"
-#define HOW_TO_GIVE_IT                                                                             \
-    "; give it with -A, or save it in ~/.config/hpcgen/config.yaml as 'sites: {lab: {account: "    \
-    "NAME}}'"
+#define HOW_TO_GIVE_IT "; give it with -A"
+#define NO_CHAIN                                                                                   \
+    "a chain cannot have --array or --table; submit a chain for each index, or go on with the "    \
+    "members that run out of time with 'hpcgen rerun JOB --failed'"
 #define WRITE_A_TYPE                                                                               \
     "write TYPE:ID, where TYPE is afterok, afterany, afternotok, after, aftercorr or singleton"
 #define INDEX_IN_CODE                                                                              \
@@ -44,7 +45,7 @@ static const Refused refused[] = {
     /* Access. */
     {SLURM(CPU ", forbidden_options: [tmp, exclusive]"), "--exclusive", "forbidden-option --exclusive: the site rejects this option", "lab-main"},
     {SLURM(CPU ", account_required: true"), "", "account-missing --account: this partition needs one" HOW_TO_GIVE_IT, NULL},
-    {SLURM(CPU ", account_required: true, accounts: 'p[0-9][0-9]', account_help: ask"), "", "account-missing --account: this partition needs one (pNN); ask" HOW_TO_GIVE_IT, NULL},
+    {SLURM(CPU ", account_required: true, accounts: 'p[0-9][0-9]', account_help: ask"), "", "account-missing --account: this partition needs one (pNN)" HOW_TO_GIVE_IT, NULL},
     {SLURM(CPU ", accounts: ours"), "-A x", "account-not-allowed --account: this partition takes only ours => ours", "lab-main --account ours"},
     {SLURM(CPU ", accounts: [ours, 'p?*']"), "-A x", "account-not-allowed --account: this partition takes only ours or p*", "lab-main"},
     {WITH_QOS(CPU), "-q lung", "qos-not-allowed --qos: this partition takes only normal, secret, long or wide => long", "lab-main --qos long"},
@@ -70,7 +71,7 @@ static const Refused refused[] = {
     {SLURM(CPU), "--mail-type fial", "bad-mail-type --mail-type: 'FIAL' is not an event such as BEGIN, END, FAIL or ALL; did you mean 'FAIL'? => FAIL", "lab-main --mail-type FAIL"},
     {SLURM(CPU), "--pack", "pack-without-array --pack: it needs --array or --table", "lab-main"},
     {SLURM(CPU), "--pack --repeat 2 -n 2", "pack-without-array --pack: it needs --array or --table", "lab-main --ntasks 2 --repeat 2"},
-    {SLURM(CPU), "-a 1-2 --repeat 2", "array-and-chain --repeat: an array cannot be a chain too", NULL},
+    {SLURM(CPU), "-a 1-2 --repeat 2", "array-and-chain --repeat: " NO_CHAIN, NULL},
     {SLURM(CPU), "-a 1..9 --pack", "bad-array --array: '1..9' is not a set of indices; write 1-100, 1,3,5, 0-90:10 or 1-100%4 => 1-9", "lab-main --array 1-9 --pack"},
     {SLURM(CPU), "--repeat 100001", "bad-array --repeat: an array holds at most 100000 indices", NULL},
     {SLURM(CPU ", max_array_index: 9"), "-a 1-10", "max-array-index --array: the highest index allowed is 9; --pack has no such limit", NULL},
@@ -105,7 +106,7 @@ static const Refused refused[] = {
     {SLURM(CPU), TABLE "./sim {index}", "column-named-index --table: {index} is the row's number, and the column 'index' holds other values; rename the column", NULL},
     {SLURM(CPU), TABLE "-a 0-1", "no-such-row --array: the table's rows are numbered from 1 to 2", NULL},
     {SLURM(CPU), TABLE "-a 2-3", "no-such-row --array: the table's rows are numbered from 1 to 2", NULL},
-    {SLURM(CPU), TABLE "--repeat 2", "array-and-chain --repeat: an array cannot be a chain too", NULL},
+    {SLURM(CPU), TABLE "--repeat 2", "array-and-chain --repeat: " NO_CHAIN, NULL},
     {SLURM(CPU), TABLE "--run sim~${dt}~{re}", "column-in-shell-code --run: values are never pasted into shell code; add --env 'ROW_re={re}' and write \"$ROW_re\", or keep the text as it is with --force", NULL},
     {SLURM(CPU), TABLE "env /bin/bash -e -lc sim~{re}", "column-in-shell-code --table: a value in the code of -c would run as code; write \"$1\" there and put - '{re}' after the code, or allow it with --force", NULL},
     {SLURM(CPU), TABLE "./sim {re:03d}", "unknown-column --table: it has no column 're:03d'; a value takes no format, so write {re}", NULL},
@@ -261,7 +262,7 @@ static const Refused refused[] = {
     {SLURM(CPU), "--mem-per-cpu 0", "zero-memory --mem-per-cpu: give a size, or --mem 0 for all of a node's memory", "lab-main"},
     {SLURM(GPU), "--mem-per-gpu 0", "zero-memory --mem-per-gpu: give a size, or --mem 0 for all of a node's memory", "lab-main"},
     {SLURM(CPU), "--mem 65537", "max-memory --mem: the limit is 64G => 64G", "lab-main --mem 64G"},
-    {SLURM("memory: 100G"), "--mem 101G", "max-memory --mem: a node has 100G => 90G", "lab-main --mem 90G"},
+    {SLURM("memory: 100G"), "--mem 101G", "max-memory --mem: a node has 100G, but hpcgen counts on 90% of what is installed => 90G", "lab-main --mem 90G"},
     {SLURM(CPU), "-c 2 --mem-per-cpu 33G", "max-memory --mem-per-cpu: that makes 66G on a node, and the limit is 64G => 32G", "lab-main --cpus-per-task 2 --mem-per-cpu 32G"},
     {SLURM("usable_memory: 3M"), "-c 4 --mem-per-cpu 1", "max-memory --mem-per-cpu: that makes 4M on a node, and the limit is 3M", "lab-main --cpus-per-task 4"},
     {SLURM(GPU), "-G 2 --mem-per-gpu 65G", "max-memory --mem-per-gpu: that makes 130G on a node, and the limit is 64G => 32G", "lab-main --mem-per-gpu 32G --gpus 2"},
@@ -377,7 +378,7 @@ static const Refused refused[] = {
     {SLURM(CPU), "--container a.toml", "container-image --container: this site's containers start from a .sif file or a docker:// address", NULL},
     {SLURM(CPU), "--without a", "unknown-advice --without: the site's profile has no advice", "lab-main"},
     {SLURM(CPU), "--uses jax", "unknown-use --uses: 'jax' is not nccl, pytorch, gpu-mpi or open-mpi", NULL},
-    {ADVISED("a: {note: x}, b: {max_cpus: 9}", CPU), "--without b", "unknown-advice --without: 'b' is not all or a", "lab-main"},
+    {ADVISED("a: {note: x}, b: {max_cpus: 9}", CPU), "--without b", "unknown-advice --without: the site has no advice 'b'; write all or a", "lab-main"},
     {ADVISED("a: {when: whole-nodes, refusal: share them}", CPU), "--exclusive --without all", "advised-against --exclusive: share them", "lab-main --without all"},
     {ADVISED("a: {when: container, refusal: none here}", CPU), "--container a.sif", "advised-against --container: none here", NULL},
     {ADVISED("a: {when: mpirun, refusal: use srun}", CPU), "--launcher mpirun", "advised-against --launcher: use srun", "lab-main"},

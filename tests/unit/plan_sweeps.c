@@ -96,6 +96,11 @@ static const struct {
     {"hpcgen_run; ./sim", "sim"},
     {"hpcgen_run -x; ./sim", "sim"},
     {"\"$program\"", ""},
+    {"while true; do ./sim || break; done", "sim"},
+    {"cat list | while read -r x; do ./sim $x; done", "sim"},
+    {"for x in $(cat list); do ./sim $x; done", "sim"},
+    {"cat list | sort", "cat"},
+    {"true", "true"},
 };
 
 static const struct {
