@@ -93,6 +93,8 @@ typedef struct {
     bool threaded;
     /* Those are meant for it, so each task is bound to its own. */
     bool hybrid;
+    /* It is the job's only task on its node, so no binding need keep it from the others. */
+    bool alone;
     /* A task's CPUs are not all the threads of its cores, and it still has those to itself. */
     bool keeps_cores;
     /* The user has chosen which of a core's hardware threads to use. */

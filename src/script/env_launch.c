@@ -6,24 +6,35 @@
 #include "script/task.h"
 #include "util/mem.h"
 
+/* How the tasks lie on the nodes. The values are the first digit of SHAPE_WORD. */
+typedef enum {
+    SPREAD_UNEVEN,
+    SPREAD_EVEN,
+    SPREAD_ONE_EACH,
+} Spread;
+
 /* What decides the launcher's line, and is known only inside the job. */
 typedef struct {
-    bool even;
+    Spread spread;
     bool threaded;
     bool own_gpus;
 } JobShape;
 
 static const JobShape shapes[] = {
-    {false, false, false}, {false, false, true}, {false, true, false}, {false, true, true},
-    {true, false, false},  {true, false, true},  {true, true, false},  {true, true, true},
+    {SPREAD_UNEVEN, false, false},  {SPREAD_UNEVEN, false, true},   {SPREAD_UNEVEN, true, false},
+    {SPREAD_UNEVEN, true, true},    {SPREAD_EVEN, false, false},    {SPREAD_EVEN, false, true},
+    {SPREAD_EVEN, true, false},     {SPREAD_EVEN, true, true},      {SPREAD_ONE_EACH, false, false},
+    {SPREAD_ONE_EACH, false, true}, {SPREAD_ONE_EACH, true, false}, {SPREAD_ONE_EACH, true, true},
 };
 
 /* The template's `case` is on this word, and these are its values. */
-#define SHAPE_WORD "$hpcgen_even$((hpcgen_cpus > 1))$((hpcgen_own_gpus > 0))"
+#define SHAPE_WORD                                                                                 \
+    "$((hpcgen_even + (HPCGEN_TASKS == HPCGEN_NODES)))"                                            \
+    "$((hpcgen_cpus > 1))$((hpcgen_own_gpus > 0))"
 
 static const char *shape_pattern(JobShape shape)
 {
-    return text_format("%d%d%d", shape.even, shape.threaded, shape.own_gpus);
+    return text_format("%d%d%d", (int)shape.spread, shape.threaded, shape.own_gpus);
 }
 
 /* Its sizes are the variables that the template measures. */
@@ -34,7 +45,8 @@ static Step step_of_shape(const EnvTarget *target, JobShape shape)
                  .tasks = quantity_of_word("\"$HPCGEN_TASKS\""),
                  .tasks_per_node = quantity_of_word("\"$hpcgen_per_node\""),
                  .cpus_per_task = quantity_of_word("\"$hpcgen_cpus\""),
-                 .even = shape.even,
+                 .even = shape.spread != SPREAD_UNEVEN,
+                 .alone = shape.spread == SPREAD_ONE_EACH,
                  .threaded = shape.threaded,
                  .hybrid = shape.threaded};
 

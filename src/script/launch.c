@@ -26,6 +26,7 @@ static void set_cpus(const Plan *plan, Number cpus, Step *step)
     step->keeps_cores = plan->request.ntasks_per_core == 1 && cpus % cpus_per_core != 0;
     step->threaded = cpus > 1 || cpus_per_core > 1;
     step->hybrid = plan_has_meant_cpus(plan) && cpus > 1 && cpus % cpus_per_core == 0;
+    step->alone = quantity_count(step->tasks_per_node) == 1;
 }
 
 Step launch_job_step(const Plan *plan)
@@ -73,6 +74,7 @@ static json_t *names_of_step(const Step *step)
     PUT(data, "even", json_boolean(step->even));
     PUT(data, "threaded", json_boolean(step->threaded));
     PUT(data, "hybrid", json_boolean(step->hybrid));
+    PUT(data, "alone", json_boolean(step->alone));
     PUT(data, "chooses_threads", json_boolean(step->chooses_threads));
     PUT(data, "coupled", json_boolean(step->coupling == TASKS_COUPLED));
     PUT(data, "isolated", json_boolean(step->coupling == TASKS_ISOLATED));

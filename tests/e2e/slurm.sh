@@ -58,6 +58,19 @@ test_two_node_mpi_is_one_world() {
     same "$(grep -c 'of 3 .* with 2 threads' <<<"$log")" 3
 }
 
+# Open MPI 5 refuses to bind a rank to the cores of two sockets.
+test_mpi_rank_can_have_a_whole_node() {
+    use_mpi
+    use_model cosma
+    pretend_many_cores
+    run_job cosma8 -A dp999 -N 2 -n 2 -c 128 printenv OMP_NUM_THREADS
+    same "$log" $'128\n128'
+
+    hpcgen env cosma8 >site.sh
+    expect 0 sbatch --wait -A dp999 -p cosma8 -t 5 -N 2 -n 2 -c 128 -o own.out --wrap '. ./site.sh && hpcgen_run printenv OMP_NUM_THREADS'
+    same "$(<own.out)" $'128\n128'
+}
+
 test_wait_gives_the_jobs_status() {
     use_model oci
     WANT=7 run_job oci --run 'exit 7'
