@@ -1,5 +1,8 @@
 #include "job/capacity.h"
 
+#include "util/hostlist.h"
+#include "util/text.h"
+
 Number capacity_threads_counted(const NodeType *type, const Request *request)
 {
     if (is_set(request->threads_per_core))
@@ -156,6 +159,24 @@ static Number cpus_as_counted(const NodeType *type, const Request *request)
     if (!is_set(node_cpus(type)))
         return UNSET;
     return node_cpus(type) / node_cpus_per_core(type) * capacity_threads_counted(type, request);
+}
+
+static bool has_other_gpus_on_same_nodes(const NodeType *other, const NodeType *type)
+{
+    return other->gpus > 0 && !text_equal(other->gres_type, type->gres_type) &&
+           hostlist_shared(other->hosts, type->hosts) > 0;
+}
+
+Number capacity_node_gpus(const Partition *partition, const NodeType *type)
+{
+    Number gpus = type->gpus;
+    if (gpus <= 0)
+        return gpus;
+
+    for (size_t i = 0; i < partition->type_count; i++)
+        if (has_other_gpus_on_same_nodes(&partition->types[i], type))
+            gpus += partition->types[i].gpus;
+    return gpus;
 }
 
 /* UNSET unless the request's memory follows from its GPUs. */

@@ -27,6 +27,9 @@ Mebibytes capacity_memory_with_gpus(const Partition *partition, const NodeType *
 Mebibytes capacity_job_memory(const Partition *partition, const NodeType *type, Number gpus,
                               Number tasks);
 
+/* All of the node's GPUs. One with two kinds, such as two sizes of slice, is in a type for each. */
+Number capacity_node_gpus(const Partition *partition, const NodeType *type);
+
 /* How many tasks its cores hold at most, with the request's threads and tasks on each. */
 Number capacity_tasks_of_one_cpu(const NodeType *type, const Request *request);
 /* How many of the request's tasks the node holds. */

@@ -60,8 +60,10 @@ static Holding holding(const Plan *plan)
 
     if (is_set(node_cpus(type)))
         held.share = held.cpus / (double)node_cpus(type);
-    if (type->gpus > 0)
-        held.share = larger(held.share, held.gpus / (double)type->gpus);
+
+    Number all_gpus = capacity_node_gpus(plan->partition, type);
+    if (all_gpus > 0)
+        held.share = larger(held.share, held.gpus / (double)all_gpus);
     return held;
 }
 

@@ -21,7 +21,7 @@ Number plan_cpus_per_node(const Plan *plan)
 Number plan_held_gpus(const Plan *plan)
 {
     if (plan->whole_nodes)
-        return number_max(plan->type->gpus, plan->gpus_per_node);
+        return number_max(capacity_node_gpus(plan->partition, plan->type), plan->gpus_per_node);
     return plan->gpus_per_node;
 }
 

@@ -1,5 +1,7 @@
 /* Counts of GPUs: against each other, against the node, and against the site's limits. */
 #include "job/rule_tables.h"
+
+#include "job/capacity.h"
 #include "util/mem.h"
 
 static void gpus_per_task_conflict(const Plan *plan, RuleFindings *found)
@@ -108,6 +110,11 @@ static void gpus_per_node(const Plan *plan, RuleFindings *found)
     refuse_above(plan, found, type->gpus, rule_capacity_text(plan, gpus));
 }
 
+static bool whole_node_has_more(const Plan *plan, Number most)
+{
+    return plan->whole_nodes && capacity_node_gpus(plan->partition, plan->type) > most;
+}
+
 static void max_gpus(const Plan *plan, RuleFindings *found)
 {
     Number most = plan->limits.max_gpus;
@@ -120,7 +127,7 @@ static void max_gpus(const Plan *plan, RuleFindings *found)
     if (held > plan->gpus_per_node)
         reason = text_format("a whole node holds %s, and %s", text_count(held, "GPU"), reason);
 
-    if (plan->whole_nodes && plan->type->gpus > most) {
+    if (whole_node_has_more(plan, most)) {
         rule_refuse(found, OPTION(exclusive), NULL, "%s", reason);
         return;
     }
@@ -146,7 +153,7 @@ static void max_gpus_per_node(const Plan *plan, RuleFindings *found)
 
     const char *reason =
         text_format("a job may use %s on a node%s", text_count(most, "GPU"), rule_qos_text(plan));
-    if (plan->whole_nodes && plan->type->gpus > most)
+    if (whole_node_has_more(plan, most))
         rule_refuse(found, OPTION(exclusive), NULL, "%s", reason);
     else if (plan->gpus_per_node > most)
         refuse_above(plan, found, most, reason);

@@ -197,6 +197,7 @@ static const Refused refused[] = {
     {SLURM(GPU ", max_gpus: 3"), "--exclusive", "max-gpus --exclusive: a job may use 3 GPUs", "lab-main"},
     {SLURM(GPU ", max_gpus: 3"), "--exclusive --gpu-type a100", "max-gpus --exclusive: a job may use 3 GPUs", "lab-main --gpu-type a100"},
     {SLURM(GPU ", max_gpus: 3"), "--exclusive -G 1", "max-gpus --exclusive: a whole node holds 4 GPUs, and a job may use 3 GPUs", "lab-main --gpus 1"},
+    {SLURM(SLICED ", max_gpus: 4"), "--exclusive -G 1 --gpu-type 1g", "max-gpus --exclusive: a whole node holds 5 GPUs, and a job may use 4 GPUs", "lab-main --gpus 1 --gpu-type 1g"},
     {SLURM(GPU ", max_gpus: 4"), "--exclusive -N 2 --gpus-per-node 1", "max-gpus --nodes: a whole node holds 4 GPUs, and a job may use 4 GPUs => 1", "lab-main --exclusive --nodes 1 --gpus-per-node 1"},
     {SITE(QOS_LEVELS, GPU ", max_gpus: 8"), "-q few -G 4", "max-gpus --gpus: a job may use 3 GPUs under the QOS few => 3", "lab-main --qos few --gpus 3"},
     {SLURM(GPU ", max_gpus: 6"), "--gpus-per-node 7", "gpus-per-node --gpus-per-node: a node has 4 A100 => 4\nmax-gpus --gpus-per-node: a job may use 6 GPUs => 4", "lab-main --gpus-per-node 4"},

@@ -32,6 +32,13 @@
 #define BY_FEATURE                                                                                 \
     "gpu_request: gres, " MIXED("hosts: 's[1-2]', feature: v16", "hosts: 'l[1-3]', feature: v32")
 #define BY_HOSTS "gpu_request: gres, " MIXED("hosts: 's[1-2]'", "hosts: 'l[1-3]'")
+/* Two nodes that each have two small slices and three large ones, and a node with four whole GPUs.
+ */
+#define SLICED                                                                                     \
+    "cores: 16, usable_memory: 64G, gpu_model: A100, gpu_arch: sm_80, gpu_request: typed-gres, "   \
+    "node_types: {small: {hosts: 's[1-2]', gpus: 2, gres_type: 1g}, "                              \
+    "large: {hosts: 's[1-2]', gpus: 3, gres_type: 2g}, whole: {hosts: w1, gpus: 4, gres_type: "    \
+    "all}}"
 /* Two nodes of 8 cores and three of 16. */
 #define OLD_AND_NEW                                                                                \
     "node_types: {old: {hosts: 'o[1-2]', feature: old, cores: 8, usable_memory: 32G}, "            \

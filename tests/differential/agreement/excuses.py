@@ -135,7 +135,7 @@ def passes_a_total_indirectly(job: Job) -> bool:
     layout = job.layout
     if takes_whole_nodes(job.partition, job.request):
         return (exceeds(layout.nodes * layout.type.cpus, limits.cpus)
-                or exceeds(layout.nodes * (layout.type.gpus or 0), limits.gpus))
+                or exceeds(layout.nodes * job.partition.gpus_on_a_whole_node(layout.type), limits.gpus))
     return "cpus-per-gpu" in job.request and exceeds(layout.nodes * layout.cpus, limits.cpus)
 
 

@@ -230,7 +230,7 @@ def check_numbers(partition: Partition, request: Request, plan: Plan, record: Re
     planned = plan | {"cores_per_node": plan["cpus_per_task"] * tasks_per_node(plan)}
 
     # The scheduler fills in the user's default account, where the site needs none or the job is forced without one.
-    if not partition.accounts or (planned["account"] is None and "force" in request):
+    if planned["account"] is None and (not partition.accounts or "force" in request):
         del planned["account"]
 
     # The site chooses the partition, by the job's time and memory.

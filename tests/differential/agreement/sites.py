@@ -103,6 +103,9 @@ class Partition:
         """Two types may have the same hosts, if those have two kinds of GPU."""
         return list(dict.fromkeys(host for each in self.types for host in each.hosts))
 
+    def gpus_on_a_whole_node(self, kind: NodeType) -> int:
+        return sum(each.gpus or 0 for each in self.types if each.hosts.keys() & kind.hosts.keys())
+
 
 def run(*words: str, text: str = "") -> subprocess.CompletedProcess[str]:
     return subprocess.run(words, input=text, capture_output=True, text=True)
