@@ -21,9 +21,9 @@ for names in ${PAYLOAD_MODULES:+"$PAYLOAD_MODULES"} "${usual_modules[@]}"; do
     fi
 done
 if ((status == no_compiler)); then
-    echo "hpcgen: there is no $compiler on $(uname -n), on PATH or in the usual folders; load one with --module" >&2
+    echo "hpcgen: there is no $compiler on ${PAYLOAD_NODE_NAME:-$(uname -n)}, on PATH or in the usual folders; ${PAYLOAD_COMPILER_ADVICE:-load one with --module}" >&2
 elif ((status != 0)); then
-    echo "hpcgen: no compiler on $(uname -n) could build the test; load another with --module" >&2
+    echo "hpcgen: no compiler on ${PAYLOAD_NODE_NAME:-$(uname -n)} could build the test; ${PAYLOAD_COMPILER_ADVICE:-load another with --module}" >&2
 fi
 ((status == 0)) || exit 1
 

@@ -80,9 +80,17 @@ static void exclusive_ignored(const Plan *plan, RuleFindings *found)
     Number cpus = node_cpus(plan->type);
     bool is_ignored = plan->whole_nodes && plan->partition->sharing == SHARING_ALWAYS;
 
-    if (is_ignored && plan_cpus_per_node(plan) < cpus)
+    if (!is_ignored || plan_cpus_per_node(plan) >= cpus)
+        return;
+
+    /* Otherwise a payload has asked for the whole node. */
+    if (plan->asked->exclusive)
         rule_refuse(found, OPTION(exclusive), NULL,
                     "the partition ignores it; a whole node is tasks that use all %lld CPUs", cpus);
+    else if (request_has(plan->asked, plan->origins.cpus))
+        rule_refuse(found, plan->origins.cpus, NULL,
+                    "the test needs a whole node, which here is tasks that use all %lld CPUs",
+                    cpus);
 }
 
 /* `nodes` is how many nodes like the plan's the limit has room for. */

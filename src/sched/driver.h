@@ -112,6 +112,8 @@ typedef struct {
 typedef struct {
     Strings paths;
     Number bytes;
+    /* What a reader of the logs should know, such as that one has a gap. */
+    Strings notes;
 } CopiedFiles;
 
 typedef struct Driver {
@@ -142,9 +144,12 @@ typedef struct Driver {
      * that the scheduler keeps itself, and not in a file, is added to `kept_output`. */
     void (*describe)(const Route *route, Job *job, Buffer *kept_output);
     /* Where the scheduler keeps the output: copies that of the named members to the logs that the
-     * record names, and a payload's result beside them. It leaves alone a file that is whole or
-     * that the user has changed. NULL where a job writes its own files. */
+     * record names, and a payload's result beside them. It does all that it can, and then fails if
+     * a file is out of date, may end early, or was changed by the user. `follows` says that the
+     * caller will soon call again. NULL where a job writes its own files. */
     bool (*collect)(const Route *route, const Job *job, CopiedFiles *collected, Error *error);
+    /* With `collect`: the file to read in place of a log that it could not write; or NULL. */
+    const char *(*stand_in)(const Job *job, const char *path);
     /* Readies a chain's last link for a dependency on it; NULL where nothing is needed. */
     void (*prepare_dependency)(const Route *route, const Job *chain);
 } Driver;

@@ -25,6 +25,8 @@ typedef struct Writer {
      * script. `names` are those that the script's templates were given. */
     bool (*wrap)(const Plan *plan, const char *script, const json_t *names, const char **document,
                  Error *error);
+    /* With `wrap`: how the name of a file that holds the document ends. */
+    const char *document_extension;
     /* One word, as a directive line must spell it. */
     const char *(*quote)(const char *word);
     /* The same for a word that holds line breaks; NULL if no directive can. */

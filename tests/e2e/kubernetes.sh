@@ -39,6 +39,16 @@ finish() { # STATUS ARGUMENTS...
 
 says() { [[ $(status_of "$1" .detail) == *"$2"* ]]; }
 
+has_printed() { hpcgen logs "$1" 2>/dev/null | grep "$2" >/dev/null; }
+
+pod_of() { kubectl get pod -l "job-name=$1" -o name; }
+
+was_rotated() { compgen -G "$KUBE_SANDBOX/gpu-*/logs/${NAMESPACE}_$1-*/job/0.log.*" >/dev/null; }
+
+# A script can wait for this with $AWAIT.
+release() { kubectl exec "$(pod_of "$1")" -- touch /tmp/go; }
+AWAIT='until rm /tmp/go 2>/dev/null; do sleep 0.2; done'
+
 test_printed_jobs_are_accepted_under_the_baseline_policy() {
     use_cluster
     kubectl label namespace "$NAMESPACE" pod-security.kubernetes.io/warn=baseline >/dev/null
@@ -59,11 +69,11 @@ test_text_arrives_byte_for_byte() {
     local wanted
     wanted=$(printf '<%s>' "${words[@]}")
 
-    finish 0 printf '<%s>' "${words[@]}"
+    finish 0 --container local/host:1 printf '<%s>' "${words[@]}"
     same "$log" "$wanted"
     finish 0 --setup true printf '<%s>' "${words[@]}" $'\xff'
     same "$log" "$wanted<"$'\xff>'
-    finish 0 --env 'A=$(HPCGEN_SITE) $$' --env B=on -G 2 printenv A B HPCGEN_JOB_ID OMP_NUM_THREADS
+    finish 0 --env 'A=$(HPCGEN_SITE) $$' --env B=on -G 2 --container local/host:1 printenv A B HPCGEN_JOB_ID OMP_NUM_THREADS
     same "$log" "$(printf '%s\n' '$(HPCGEN_SITE) $$' on "$id" 2)"
 
     finish 0 --mem 300M --run 'x=$(echo one); [ $$ -gt 1 ] && printf "$x\0"; df -k /dev/shm | grep -o 307200 | head -n 1; grep CapEff /proc/self/status'
@@ -82,12 +92,13 @@ test_a_sweep_fails_once_and_is_rerun() {
 
     expect 0 timeout 100 hpcgen rerun last --failed --env FIXED=yes --wait
     id=$out
+    same "$(<"${id}_2.out")" '2: $(x) 2'
+    expect 0 hpcgen fetch last && is_empty "$out" && has "$err" 'up to date'
+
+    rm "${id}_2.out"
+    kubectl delete job "$id" >/dev/null
     expect 0 hpcgen fetch last && same "$out" "${id}_2.out"
     same "$(<"$out")" '2: $(x) 2'
-
-    echo mine >"${id}_2.out"
-    expect 0 hpcgen fetch last && is_empty "$out"
-    same "$(<"${id}_2.out")" mine
 }
 
 test_why_a_pod_waits() {
@@ -110,7 +121,7 @@ test_why_a_pod_waits() {
 test_why_a_pod_ended() {
     full_only
     use_cluster
-    finish 128 no-such-program
+    finish 128 --container local/host:1 no-such-program
     has "$said" 'it could not start' 'executable file not found'
 
     # The shortest --time is a minute, and a pod's deadline can be brought forward.
@@ -119,6 +130,11 @@ test_why_a_pod_ended() {
     same "$(kubectl get pod -l "job-name=$id" -o 'jsonpath={.items[0].spec.activeDeadlineSeconds}')" 3600
     kubectl patch "$(kubectl get pod -l "job-name=$id" -o name)" -p '{"spec": {"activeDeadlineSeconds": 1}}' >/dev/null
     expect 124 timeout 100 hpcgen wait "$id" && has "$err" 'time limit' '| working'
+
+    start --container local/absent:1 true
+    eventually 60 says "$id" 'its image cannot be pulled'
+    kubectl patch "$(pod_of "$id")" -p '{"spec": {"activeDeadlineSeconds": 1}}' >/dev/null
+    expect 1 timeout 100 hpcgen wait "$id" && has "$err" 'its image could not be pulled' && lacks "$err" --time
 
     finish 1 --container local/Host true
     has "$said" 'it could not start' 'image'
@@ -156,11 +172,122 @@ test_a_copy_outlives_the_nodes_log() {
     eventually 60 bash -c "[ \"\$(hpcgen logs $id 2>/dev/null | grep -c one)\" = 2 ]"
 
     local file
-    for file in "$KUBE_SANDBOX"/gpu-*/logs/"${NAMESPACE}_$id"-0-*/job/0.log; do echo '2027-01-02T08:00:00Z stdout F two' >"$file"; done
+    for file in "$KUBE_SANDBOX"/gpu-*/logs/"${NAMESPACE}_$id"-0-*/job/0.log; do echo "$(date -u +%FT%T.%NZ) stdout F two" >"$file"; done
     rm -r "$KUBE_SANDBOX"/gpu-*/logs/"${NAMESPACE}_$id"-1-*
-    expect 3 hpcgen fetch "$id" && has "$err" 'the others were copied'
-    same "$(grep -v -e hpcgen: -e '^$' "${id}_1.out" | xargs) $(<"${id}_2.out")" 'one two one'
+    expect 3 hpcgen fetch "$id" && has "$err" "${id}_2.out may lack its latest lines"
+    same "$(grep -v hpcgen: "${id}_1.out" | xargs) $(<"${id}_2.out")" 'one two one'
     expect 0 hpcgen cancel "$id"
+}
+
+test_a_rotated_log_is_marked_and_a_followed_one_is_whole() {
+    slow
+    use_cluster
+    local burst='seq -f %01000g 12000' unwatched
+    start -G 0 --run "$burst; $AWAIT; echo the end"
+    unwatched=$id
+    start -G 0 --run "echo ready; $AWAIT; $burst; $AWAIT; echo the end"
+
+    # The burst and the rotation both fall between two of its readings.
+    hpcgen logs -f "$id" >followed 2>/dev/null &
+    local follower=$!
+    at_end kill -KILL $follower
+    eventually 60 grep -q ready followed
+    kill -STOP $follower
+    release "$id"
+    eventually 40 was_rotated "$id"
+    eventually 40 was_rotated "$unwatched"
+    kill -CONT $follower
+    release "$id" && release "$unwatched"
+
+    wait $follower
+    { echo ready && $burst && echo the end; } | cmp - <(grep -v '^.hpcgen: the node began' followed)
+    expect 0 timeout 60 hpcgen wait "$unwatched" && has "$err" "$unwatched.out has a break"
+    has "$(head -n 1 "$unwatched.out")" 'the start of this log is missing'
+}
+
+test_a_copy_that_is_cut_or_changed_does_not_pass_for_the_log() {
+    slow
+    use_cluster
+    start -G 0 --run "echo one; $AWAIT; echo two"
+    eventually 60 has_printed "$id" one
+    release "$id"
+    eventually 60 status_is "$id" completed
+    kubectl delete "$(pod_of "$id")" >/dev/null
+    expect 3 hpcgen fetch "$id" && has "$err" "$id.out may end early"
+    has "$(<"$id.out")" $'one\n[hpcgen: the log may end early'
+    expect 3 hpcgen fetch "$id"
+
+    start -G 0 --run "echo one; $AWAIT; echo two; sleep 100"
+    eventually 60 has_printed "$id" one
+    echo mine >"$id.out"
+    release "$id"
+    expect 0 hpcgen cancel "$id" && has "$err" 'left as you have changed it'
+    expect 0 hpcgen logs "$id" && has "$out" $'one\ntwo' && lacks "$out" mine
+    hpcgen fetch "$id" 2>/dev/null && fail 'the changed copy passed'
+    same "$(<"$id.out")" mine
+
+    mkdir removed && cd removed || return
+    start -G 0 --run 'trap "echo saved; exit" TERM; echo one; sleep 100 & wait'
+    cd .. && rmdir removed
+    eventually 60 has_printed "$id" one
+    expect 0 hpcgen cancel "$id" && has "$err" 'cannot write' "the job's own text is in"
+    expect 0 hpcgen logs "$id" && same "$out" $'one\nsaved'
+}
+
+test_a_job_that_is_suspended_or_deleted() {
+    full_only
+    use_cluster
+    start -G 0 --run "echo begun; $AWAIT"
+    eventually 60 has_printed "$id" begun
+    kubectl patch job "$id" -p '{"spec": {"suspend": true}}' >/dev/null
+    eventually 60 says "$id" 'its Job is suspended'
+    kubectl patch job "$id" -p '{"spec": {"suspend": false}}' >/dev/null
+    eventually 60 says "$id" 'may have run before'
+    release "$id"
+    expect 0 timeout 60 hpcgen wait "$id"
+    same "$(cut -c-28 "$id.out")" $'begun\n[hpcgen: the pod was stopped\nbegun'
+
+    start -G 0 sleep 100
+    eventually 60 status_is "$id" running
+    kubectl delete job "$id" --cascade=foreground >/dev/null
+    says "$id" 'its Job was deleted' || fail "it says: $(status_of "$id" .detail)"
+
+    start -G 0 --run 'trap "" TERM; echo begun; sleep 8'
+    eventually 60 has_printed "$id" begun
+    kubectl delete job "$id" --cascade=orphan >/dev/null
+    same "$(status_of "$id")" running
+    expect 0 hpcgen cancel "$id" && has "$err" 'is cancelled'
+    lacks "$(kubectl get pod -l "job-name=$id" -o 'jsonpath={..phase}')" Running
+}
+
+test_a_server_that_is_away_is_a_failure() {
+    use_cluster
+    start true
+    program away/kubectl "exec $(command -v kubectl) \"\$@\" \$([ \"\$1\" = config ] || echo --server=https://127.0.0.1:1)"
+    local command
+    for command in logs fetch status; do
+        PATH=$PWD/away:$PATH expect 3 hpcgen $command "$id"
+        has "$err" refused && lacks "$out$err" unconfirmed memcache
+    done
+
+    kubectl config rename-context oke new >/dev/null
+    expect 3 hpcgen logs "$id" && has "$err" 'kubectl config rename-context NEW oke'
+}
+
+test_the_documented_rights_are_enough() {
+    slow
+    use_cluster
+    sed -n 's/^    \(kubectl create role \)/\1/p' "$TESTS/../docs/kubernetes.md" | bash >/dev/null
+    kubectl create rolebinding jobs --role=hpcgen-jobs --serviceaccount="$NAMESPACE:default" >/dev/null
+    kubectl create rolebinding logs --role=hpcgen-logs --serviceaccount="$NAMESPACE:default" >/dev/null
+    kubectl config set-credentials user --token="$(kubectl create token default)" >/dev/null
+    kubectl config set-context --current --user=user >/dev/null
+
+    start -G 0 --run 'echo one; sleep 100'
+    eventually 60 has_printed "$id" one
+    expect 0 hpcgen cancel "$id"
+    expect 1 hpcgen submit small -w gpu-1,gpu-2 @bandwidth && has "$err" 'the right to patch pods'
+    same "$(kubectl get jobs -o name)" "job.batch/$id"
 }
 
 test_a_job_stays_with_its_cluster() {
@@ -204,6 +331,7 @@ test_a_payload_tests_different_nodes_of_a_busy_cluster() {
     slow
     use_cluster
     expect 1 hpcgen submit small -N 3 && has "$err" '3 different nodes, and 2 nodes can take it'
+    expect 1 hpcgen submit small -w gpu-1,nope && has "$err" 'but not nope'
     kubectl taint node gpu-1 broken:NoSchedule >/dev/null
     expect 1 hpcgen submit small -N 2 && has "$err" '1 node can take it'
     kubectl taint node gpu-1 broken- >/dev/null
@@ -217,6 +345,8 @@ test_a_payload_tests_different_nodes_of_a_busy_cluster() {
 
     expect 0 hpcgen cancel "$blocker"
     expect 0 timeout 200 hpcgen wait "$id"
+    kubectl delete "$(pod_of "$id" | head -n 1)" >/dev/null
+    rm "$id.json" "$id.out"
     expect 0 hpcgen fetch "$id" && same "$out" "$id.json"$'\n'"$id.out"
     has "$(<"$id.out")" '== gpu-1 ==' '== gpu-2 ==' 'No verdict for 2 of 2 nodes'
     lacks "$(<"$id.out")" hpcgen-result
@@ -231,4 +361,7 @@ test_nodes_with_no_gpu_do_not_pass() {
     timeout 200 hpcgen wait last 2>/dev/null && fail 'it passed'
     expect 0 hpcgen logs last && has "$out" gpu-1 gpu-2
     lacks "$out" PASS
+
+    finish 1 -N 2 @bandwidth
+    has "$log" 'no hipcc on gpu-2' 'with --container' '[hpcgen: it ended with status 1]' 'FAIL: 2 of 2 nodes: gpu-1, gpu-2'
 }

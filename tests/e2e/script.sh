@@ -196,6 +196,11 @@ print(job["backoffLimit"], pod["activeDeadlineSeconds"], *pod["nodeSelector"].va
 
     expect 0 hpcgen script oke -N 4 @accept && has "$out" 'limits: {cpu: 200, memory: "1Ti", amd.com/gpu: 8}'
     expect 1 hpcgen script oke -N 2 --container me/mpi ./prog && has "$err" 'the target oci can do that'
+    expect 1 hpcgen script oke @rccl && has "$err" 'the target oci can do that' && lacks "$err" exclusive
+    expect 1 hpcgen script oke -c 4 @accept && has "$err" '--cpus-per-task 4: the test needs a whole node'
+    expect 0 hpcgen script oke -G 0 -c 1 --env OMP_NUM_THREADS=3 --container me/sim sim
+    has "$out" '# The pod has 2 CPUs' 'limits: {cpu: 2,'
+    same "$(grep OMP_NUM_THREADS <<<"$out" | xargs)" '- {name: OMP_NUM_THREADS, value: 3}'
     { echo a && seq 20000; } >large.csv
     expect 1 hpcgen script oke --table large.csv echo '{a}' && has "$err" 'needs a shared folder'
     expect 1 hpcgen script oke --run "$(printf 'x=$(%060000d)$(%060000d)' 1 2)" --setup "$(printf %020000d 1)" && has "$err" '128 KiB'

@@ -52,7 +52,8 @@ static const Refused refused[] = {
 
     /* Kubernetes. */
     {PODS, "-N 2 date", "needs-operator --nodes: on Kubernetes, a program that spans nodes needs an operator; the target other can do that", "lab-main date"},
-    {PODS, "-n 2 date", "one-process --ntasks: a pod starts one process; give --launcher torchrun, or start the tasks with the image's own launcher in --run", "lab-main date"},
+    {PODS, "-n 2 date", "one-process --ntasks: a pod starts one process; give --launcher torchrun, or drop this option and call the image's own launcher in --run", "lab-main date"},
+    {PODS, "-n 2 --run date", "one-process --ntasks: a pod starts one process; drop this option, and give -c and -G for all that --run starts together", "lab-main --run date"},
     {PODS, "./prog", "needs-image --container: a pod cannot see this machine's files, so name an image that has ./prog", NULL},
     {SITE("scheduler: kubernetes", CPU), "date", "needs-image --container: the profile names no image, so the job must", NULL},
     {PODS, "--container x.sif date", "bad-image --container: Kubernetes pulls an image from a registry, as in docker.io/library/ubuntu:24.04", NULL},

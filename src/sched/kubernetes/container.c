@@ -3,6 +3,7 @@
 #include "job/planning.h"
 #include "job/tags.h"
 #include "sched/kubernetes/labels.h"
+#include "sched/kubernetes/objects.h"
 #include "util/size.h"
 #include "util/text.h"
 #include "util/value.h"
@@ -31,10 +32,14 @@ static json_t *literal(const char *text)
     return json_string_nocheck(buffer_text(&escaped));
 }
 
-/* Then the image needs no shell. */
-static bool runs_directly(const Plan *plan)
+bool kubernetes_runs_directly(const Plan *plan)
 {
+    /* Only a script can mark the start of the log, so there is one wherever bash is sure to be. */
     const Request *request = &plan->request;
+    if (!request->container || request->command.count == 0 ||
+        text_equal(request->command.items[0], "bash"))
+        return false;
+
     bool has_own_code = request->run || request->setup.count > 0 || request->template;
     bool has_site_code = plan->partition->setup || plan->advice.taken.count > 0;
     if (has_own_code || has_site_code || request_any_payload(request))
@@ -46,8 +51,13 @@ static bool runs_directly(const Plan *plan)
            text_is_utf8(strings_join(&request->env, " "));
 }
 
+/* It replaces an earlier value, as a shell would. */
 static void add_variable(json_t *variables, const char *name, const char *value)
 {
+    for (size_t i = 0; i < json_array_size(variables); i++)
+        if (text_equal(kubernetes_text(json_array_get(variables, i), "name"), name))
+            json_array_remove(variables, i);
+
     json_array_append_new(variables, json_pack("{ssso}", "name", name, "value", literal(value)));
 }
 
@@ -87,7 +97,7 @@ static json_t *variables_of(const Plan *plan, const json_t *names)
     /* A pod's own host name is not its node's. */
     if (request_any_payload(&plan->request))
         add_field(variables, "PAYLOAD_NODE_NAME", "spec.nodeName");
-    if (runs_directly(plan))
+    if (kubernetes_runs_directly(plan))
         add_job_variables(plan, names, variables);
     return variables;
 }
@@ -128,6 +138,15 @@ static const char *image_of(const Plan *plan)
     return has_registry ? image : text_format("docker.io/%s", image);
 }
 
+/* `bash -c` has no use for a `#!` line, so the echo takes its place. */
+static const char *with_first_line(const char *script)
+{
+    if (text_starts_with(script, "#!") && text_next_line(script))
+        script = text_next_line(script);
+    return text_format(
+        "echo " FIRST_LINE " # By this line hpcgen knows that the log has its start.\n%s", script);
+}
+
 static bool command_of(const Plan *plan, const char *script, json_t **command, Error *error)
 {
     if (tags_need_file(&plan->request, plan->packed))
@@ -135,7 +154,9 @@ static bool command_of(const Plan *plan, const char *script, json_t **command, E
                     "a table over 64 KiB needs a shared folder, and pods have none; split it%s",
                     planning_elsewhere(plan->site));
 
-    Strings words = runs_directly(plan) ? plan->request.command : STRINGS("bash", "-c", script);
+    Strings words = plan->request.command;
+    if (!kubernetes_runs_directly(plan))
+        words = STRINGS("bash", "-c", with_first_line(script));
 
     *command = json_array();
     for (size_t i = 0; i < words.count; i++) {

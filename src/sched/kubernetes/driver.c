@@ -1,6 +1,7 @@
 #include "sched/driver.h"
 
 #include "sched/kubernetes/collect.h"
+#include "sched/kubernetes/kept.h"
 #include "sched/kubernetes/labels.h"
 #include "sched/kubernetes/parts.h"
 #include "sched/kubernetes/spread.h"
@@ -8,22 +9,47 @@
 #include "sched/kubernetes/submit.h"
 #include "util/mem.h"
 
+#include <string.h>
+
+/* The messages of an object's events that have this reason, oldest first. They last for an hour. */
+static Strings events_of(const Kubectl *kubectl, const char *name, const char *reason)
+{
+    Strings words =
+        STRINGS("get", "events", "--sort-by=.lastTimestamp",
+                text_format("--field-selector=reason=%s,involvedObject.name=%s", reason, name),
+                "--output=jsonpath={range .items[*]}{.message}{\"\\n\"}{end}");
+    Reply reply;
+    Error ignored;
+    if (!kubectl_ask(kubectl, words, &reply, &ignored))
+        return (Strings){0};
+    return strings_split(buffer_text(&reply.out), "\n");
+}
+
+/* A pod that has timed out no longer says that its image could not be pulled. */
+static const char *find_pull_error(const Kubectl *kubectl, const ListedJob *listed)
+{
+    size_t early = 0;
+    while (early < listed->pod_count && !kubernetes_pod_timed_out_early(&listed->pods[early]))
+        early++;
+    if (early == listed->pod_count)
+        return NULL;
+
+    /* The deadline itself cancels a pull that was only slow. */
+    Strings messages = events_of(kubectl, listed->pods[early].name, "Failed");
+    for (size_t i = 0; i < messages.count; i++)
+        if (text_starts_with(messages.items[i], "Failed to pull") &&
+            !strstr(messages.items[i], "context canceled"))
+            return messages.items[i];
+    return NULL;
+}
+
 /* Only an event says why a Job cannot make its pods, as under a quota. */
 static const char *reason_for_no_pod(const Kubectl *kubectl, const Job *job)
 {
     if (job_count_in_state(job, STATE_RUNNING) > 0)
         return "it waits for another member to end";
 
-    Strings words =
-        STRINGS("get", "events", "--sort-by=.lastTimestamp",
-                text_format("--field-selector=reason=FailedCreate,involvedObject.name=%s", job->id),
-                "--output=jsonpath={range .items[*]}{.message}{\"\\n\"}{end}");
-    Reply reply;
-    Error ignored;
-    Strings messages = {0};
-    if (kubectl_ask(kubectl, words, &reply, &ignored))
-        messages = strings_split(buffer_text(&reply.out), "\n");
-
+    Strings messages = events_of(kubectl, job->id, "FailedCreate");
     if (messages.count == 0)
         return REASON_NO_POD;
     return text_format("its pod cannot be made: %s",
@@ -88,6 +114,7 @@ static bool query(const Route *route, Job *const *jobs, size_t count, const Fore
     for (size_t i = 0; i < own.count; i++) {
         kubernetes_open_gates(&kubectl, &listed[i]);
         end_hopeless_pods(&kubectl, &listed[i]);
+        listed[i].pull_error = find_pull_error(&kubectl, &listed[i]);
         kubernetes_apply(&listed[i], own.items[i]);
         explain_missing_pods(&kubectl, own.items[i]);
     }
@@ -105,22 +132,20 @@ static bool cancel_job(const Route *route, const Job *job, Error *error)
     if (!kubectl_open_for(route, job, &kubectl, error))
         return false;
 
-    /* The logs of the running pods go with them. */
-    Job *running = job_copy(job);
-    for (size_t i = 0; i < job->member_count; i++)
-        if (job->members[i].state == STATE_RUNNING && job->indices)
-            job_name_index(running, job->members[i].index);
-
-    CopiedFiles collected = {0};
-    Error must_not_stop_it;
-    if (!job->indices || running->named.count > 0)
-        kubernetes_collect(route, running, &collected, &must_not_stop_it);
-
     const char *patch = "--patch={\"metadata\": {\"annotations\": {\"" ANNOTATION_CANCELLED
                         "\": \"yes\"}}, \"spec\": {\"activeDeadlineSeconds\": 1}}";
     Reply reply;
-    return kubectl_ask(&kubectl, STRINGS("patch", "job.batch", job->id, "--type=merge", patch),
-                       &reply, error);
+    if (kubectl_ask(&kubectl, STRINGS("patch", "job.batch", job->id, "--type=merge", patch), &reply,
+                    error))
+        return true;
+    if (!kubectl_found_nothing(&reply))
+        return false;
+
+    /* The Job was deleted without its pods. */
+    Strings words =
+        STRINGS("delete", "pods", text_format("--selector=" LABEL_TAG "=%s", job->tag),
+                "--field-selector=status.phase!=Succeeded,status.phase!=Failed", "--wait=false");
+    return kubectl_ask(&kubectl, words, &reply, error);
 }
 
 static bool cancel(const Route *route, Job *const *jobs, size_t count, Error *error)
@@ -161,6 +186,11 @@ static const DriverTraits traits = {
                          .holds_here = holds_here},
 };
 
+static bool collect_once(const Route *route, const Job *job, CopiedFiles *copied, Error *error)
+{
+    return kubernetes_collect(route, job, false, copied, error);
+}
+
 const Driver kubernetes_driver = {
     .traits = &traits,
     .command = "kubectl",
@@ -168,5 +198,6 @@ const Driver kubernetes_driver = {
     .submit = kubernetes_submit,
     .query = query,
     .cancel = cancel,
-    .collect = kubernetes_collect,
+    .collect = collect_once,
+    .stand_in = kept_stand_in,
 };

@@ -2,6 +2,7 @@
 
 #include "util/hash.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 enum {
@@ -23,6 +24,17 @@ static void read_setting(const char *setting, Kubectl *kubectl)
     kubectl->context = space + 1;
 }
 
+static bool explain_lost_context(const Kubectl *kubectl, const Reply *reply, Error *error)
+{
+    if (!kubectl->context || !strstr(buffer_text(&reply->err), kubectl->context))
+        return false;
+
+    return FAIL(error, STATUS_SCHEDULER,
+                "%s\n  if it was renamed, 'kubectl config rename-context NEW %s' brings it back; "
+                "if it is in another file, set KUBECONFIG",
+                error->message, text_visible(kubectl->context));
+}
+
 bool kubectl_open(const Route *route, Kubectl *kubectl, Error *error)
 {
     *kubectl = (Kubectl){.route = route};
@@ -37,7 +49,7 @@ bool kubectl_open(const Route *route, Kubectl *kubectl, Error *error)
 
     Reply reply;
     if (!driver_ask(route, words, &reply, error))
-        return false;
+        return explain_lost_context(kubectl, &reply, error);
 
     const char *view[VIEW_COUNT];
     if (!driver_split_row(buffer_text(&reply.out), view, VIEW_COUNT) || !*view[VIEW_SERVER])
@@ -75,7 +87,27 @@ Strings kubectl_words(const Kubectl *kubectl, Strings arguments)
 
 bool kubectl_ask(const Kubectl *kubectl, Strings arguments, Reply *reply, Error *error)
 {
-    return driver_ask(kubectl->route, kubectl_words(kubectl, arguments), reply, error);
+    CommandResult result =
+        driver_run(kubectl->route, kubectl_words(kubectl, arguments), reply, error);
+    if (result == COMMAND_FAILED)
+        return FAIL(error, STATUS_SCHEDULER, "kubectl failed:%s", kubectl_complaint(reply));
+    return result == COMMAND_SUCCEEDED;
+}
+
+const char *kubectl_complaint(const Reply *reply)
+{
+    /* Its library logs each try, in lines like `E0102 08:00:00.000000 12 memcache.go:265] ...`. */
+    Reply plain = {.status = reply->status};
+    Strings lines = strings_split(buffer_text(&reply->err), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (fnmatch("[EWI][0-9][0-9][0-9][0-9] *.go:*", lines.items[i], 0) != 0)
+            buffer_format(&plain.err, "%s\n", lines.items[i]);
+    return driver_complaint(plain.err.length > 0 ? &plain : reply);
+}
+
+bool kubectl_found_nothing(const Reply *reply)
+{
+    return strstr(buffer_text(&reply->err), "(NotFound)") != NULL;
 }
 
 bool kubectl_met_outage(const Reply *reply)

@@ -23,5 +23,9 @@ bool kubectl_open_for(const Route *route, const Job *job, Kubectl *kubectl, Erro
 Strings kubectl_words(const Kubectl *kubectl, Strings arguments);
 /* For a command that can be run again. */
 bool kubectl_ask(const Kubectl *kubectl, Strings arguments, Reply *reply, Error *error);
+/* As driver_complaint, without the lines that only repeat it. */
+const char *kubectl_complaint(const Reply *reply);
+/* The server says that there is no such object. */
+bool kubectl_found_nothing(const Reply *reply);
 /* The server did not answer, or could not for now. So what was sent may have been done. */
 bool kubectl_met_outage(const Reply *reply);

@@ -13,7 +13,9 @@ typedef enum {
     COLUMN_PAYLOAD,
     COLUMN_CANCELLED,
     COLUMN_NODE_GROUPS,
-    COLUMN_COMPLETIONS,
+    COLUMN_SUSPENDED,
+    COLUMN_GENERATION,
+    COLUMN_SCRIPT,
     COLUMN_NODE,
     COLUMN_DELETED,
     COLUMN_INDEX,
@@ -26,7 +28,9 @@ static const char row_format[] =
     "--output=jsonpath={range .items[*]}{.kind}|{.metadata.name}|"
     "{.metadata.labels." LABEL_TAG "}|{.metadata.labels." LABEL_PAYLOAD "}|"
     "{.metadata.annotations." ANNOTATION_CANCELLED "}|{.metadata.annotations." ANNOTATION_NODES "}|"
-    "{.spec.completions}|{.spec.nodeName}|{.metadata.deletionTimestamp}|"
+    "{.spec.suspend}|{.metadata.generation}|"
+    "{.metadata.labels." LABEL_SCRIPT "}|"
+    "{.spec.nodeName}|{.metadata.deletionTimestamp}|"
     "{.metadata.annotations.batch\\.kubernetes\\.io/job-completion-index}|{.status}{\"\\n\"}{end}";
 
 static const char *unless_empty(const char *text)
@@ -42,15 +46,12 @@ static const json_t *status_of(const char *const *row)
 
 static void read_job(const char *const *row, ListedJob *job)
 {
-    Number completions = number_limit(driver_number(row[COLUMN_COMPLETIONS]), RANGE_MOST_INDICES);
-    size_t count = *row[COLUMN_COMPLETIONS] ? (size_t)number_max(completions, 1) : 1;
-    *job = (ListedJob){.name = row[COLUMN_NAME],
-                       .payload = unless_empty(row[COLUMN_PAYLOAD]),
-                       .node_groups = unless_empty(row[COLUMN_NODE_GROUPS]),
-                       .is_cancelled = *row[COLUMN_CANCELLED] != '\0',
-                       .status = status_of(row),
-                       .pods = mem_alloc(count * sizeof(Pod)),
-                       .pod_count = count};
+    job->name = row[COLUMN_NAME];
+    job->node_groups = unless_empty(row[COLUMN_NODE_GROUPS]);
+    job->is_cancelled = *row[COLUMN_CANCELLED] != '\0';
+    job->is_suspended = text_equal(row[COLUMN_SUSPENDED], "true");
+    job->generation = driver_number(row[COLUMN_GENERATION]);
+    job->status = status_of(row);
 }
 
 static void read_pod(const char *const *row, ListedJob *job)
@@ -59,10 +60,20 @@ static void read_pod(const char *const *row, ListedJob *job)
     if (index >= job->pod_count)
         return;
 
+    /* After a suspension, a pod that is going may be listed beside the one in its place. */
+    if (job->pods[index].status && *row[COLUMN_DELETED])
+        return;
+
     job->pods[index] = (Pod){.name = row[COLUMN_NAME],
                              .node = unless_empty(row[COLUMN_NODE]),
                              .deadline = kubernetes_time(row[COLUMN_DELETED]),
+                             .runs_script = *row[COLUMN_SCRIPT] != '\0',
                              .status = status_of(row)};
+}
+
+size_t kubernetes_pod_count(const Job *job)
+{
+    return job->indices ? job->member_count : (size_t)number_max(job->origin.nodes, 1);
 }
 
 bool kubernetes_list(const Kubectl *kubectl, Job *const *jobs, size_t count, ListedJob **listed,
@@ -83,6 +94,12 @@ bool kubernetes_list(const Kubectl *kubectl, Job *const *jobs, size_t count, Lis
         return false;
 
     *listed = mem_alloc(count * sizeof **listed);
+    for (size_t i = 0; i < count; i++) {
+        size_t pod_count = kubernetes_pod_count(jobs[i]);
+        (*listed)[i] =
+            (ListedJob){.pods = mem_alloc(pod_count * sizeof(Pod)), .pod_count = pod_count};
+    }
+
     for (const char *line = buffer_text(&reply->out); line; line = text_next_line(line)) {
         const char *row[COLUMN_COUNT];
         if (!driver_split_row(line, row, COLUMN_COUNT))
@@ -93,6 +110,7 @@ bool kubernetes_list(const Kubectl *kubectl, Job *const *jobs, size_t count, Lis
             continue;
 
         ListedJob *job = &(*listed)[json_integer_value(position)];
+        job->payload = unless_empty(row[COLUMN_PAYLOAD]);
         if (text_equal(row[COLUMN_KIND], "Job"))
             read_job(row, job);
         else

@@ -2,6 +2,7 @@
 
 #include "sched/kubernetes/labels.h"
 #include "sched/kubernetes/state.h"
+#include "util/value.h"
 
 #include <string.h>
 
@@ -10,11 +11,26 @@ enum {
     RESULT_DIGITS = 12
 };
 
+typedef struct {
+    Buffer log;
+    /* The pods' results so far, as one; or NULL. */
+    json_t *result;
+    /* For each pod with no result, a row as the `nodes` of a result has them. */
+    json_t *silent_rows;
+    /* The names of nodes. */
+    Strings failed;
+    Strings unjudged;
+    Strings silent;
+    Strings repeated;
+    Strings seen;
+} Judging;
+
 /* Adds the text for the user to `log`, and returns the result; or NULL. */
-static json_t *split_log(const char *text, Buffer *log)
+static json_t *split_log(const Transcript *pod, Buffer *log)
 {
+    Buffer text = transcript_text(pod);
     Buffer result = {0};
-    for (const char *line = text; line && *line; line = text_next_line(line)) {
+    for (const char *line = buffer_text(&text); line && *line; line = text_next_line(line)) {
         size_t length = strcspn(line, "\n");
         if (text_starts_with(line, RESULT_PREFIX))
             buffer_add_bytes(&result, line + strlen(RESULT_PREFIX), length - strlen(RESULT_PREFIX));
@@ -24,69 +40,80 @@ static json_t *split_log(const char *text, Buffer *log)
     return json_loads(buffer_text(&result), 0, NULL);
 }
 
-static void merge_result(PayloadOutput *output, json_t *result)
+static void merge_result(Judging *judging, json_t *result)
 {
-    output->with_result++;
-    if (!output->result) {
-        output->result = result;
+    if (!judging->result) {
+        judging->result = result;
         return;
     }
 
-    json_array_extend(json_object_get(output->result, "nodes"), json_object_get(result, "nodes"));
-    json_array_extend(json_object_get(output->result, "devices"),
+    json_array_extend(json_object_get(judging->result, "nodes"), json_object_get(result, "nodes"));
+    json_array_extend(json_object_get(judging->result, "devices"),
                       json_object_get(result, "devices"));
 }
 
-void kubernetes_payload_add(PayloadOutput *output, const Pod *pod, const Member *state,
-                            const char *log)
+/* NULL for a pod that has ended well. */
+static const char *end_text(const Member *end)
 {
-    bool is_over = state_is_over(state->state);
-    if (!is_over && !state->host)
-        return;
-
-    if (output->listed->pod_count > 1)
-        buffer_format(&output->log, "== %s ==\n", pod->node ? pod->node : "a pod with no node");
-    json_t *result = split_log(log, &output->log);
-    if (!is_over)
-        return;
-
-    if (output->listed->pod_count > 1 && state->reason)
-        buffer_format(&output->log, "%s\n", state->reason);
-    if (output->listed->pod_count > 1)
-        buffer_add_char(&output->log, '\n');
-    if (result)
-        merge_result(output, result);
-
-    bool was_stopped = state->state == STATE_UNKNOWN || state->state == STATE_CANCELLED;
-    if (was_stopped || state->status == NO_VERDICT)
-        output->unjudged++;
-    else if (state->status != 0)
-        output->failed++;
-    else
-        output->unjudged += text_equal(kubernetes_text(result, "verdict"), "none");
+    if (end->reason)
+        return end->reason;
+    if (end->state == STATE_CANCELLED)
+        return "it was cancelled";
+    return end->status != 0 ? text_format("it ended with status %lld", end->status) : NULL;
 }
 
-/* As a result spells it. */
-static const char *judge(PayloadOutput *output)
+static void judge_pod(Judging *judging, const Transcript *pod, const char *name, json_t *result)
 {
-    size_t count = output->listed->pod_count;
-    size_t different = kubernetes_nodes(output->listed).count;
-    Buffer *log = &output->log;
-    if (output->failed > 0) {
-        buffer_format(log, "FAIL: %zu of %zu nodes\n", output->failed, count);
+    const Member *end = &pod->end;
+    bool was_stopped = end->state == STATE_UNKNOWN || end->state == STATE_CANCELLED;
+    bool has_no_verdict = was_stopped || end->status == NO_VERDICT;
+    bool has_failed = !has_no_verdict && end->status != 0;
+    if (has_failed)
+        strings_add_once(&judging->failed, name);
+    else if (has_no_verdict || pod->is_cut ||
+             text_equal(kubernetes_text(result, "verdict"), "none"))
+        strings_add_once(&judging->unjudged, name);
+
+    if (strings_contain(&judging->seen, name))
+        strings_add_once(&judging->repeated, name);
+    strings_add(&judging->seen, name);
+
+    if (result) {
+        merge_result(judging, result);
+        return;
+    }
+
+    const char *reason = end_text(end) ? end_text(end) : "its result was lost";
+    strings_add_once(&judging->silent, name);
+    json_array_append_new(judging->silent_rows,
+                          json_pack("{sososs}", "host", json_text(name), "reason",
+                                    json_text(reason), "verdict", has_failed ? "fail" : "none"));
+}
+
+/* Adds it to the log, and returns it as a result spells it. */
+static const char *judge(Judging *judging, size_t count)
+{
+    Buffer *log = &judging->log;
+    if (judging->failed.count > 0) {
+        buffer_format(log, "FAIL: %zu of %zu nodes: %s\n", judging->failed.count, count,
+                      strings_join(&judging->failed, ", "));
         return "fail";
     }
 
-    if (different < count && output->unjudged == 0) {
-        buffer_format(log, "No verdict: %zu pods had only %s\n", count,
-                      text_count((Number)different, "different node"));
+    if (judging->repeated.count > 0) {
+        buffer_format(log,
+                      "No verdict: the %zu pods were not on different nodes; several ran on %s\n",
+                      count, strings_join(&judging->repeated, ", "));
         return "none";
     }
 
-    size_t without_result = output->result ? count - output->with_result : 0;
-    size_t unjudged = output->unjudged > 0 ? output->unjudged : without_result;
-    if (unjudged > 0) {
-        buffer_format(log, "No verdict for %zu of %zu nodes\n", unjudged, count);
+    /* Some payloads make no result at all. */
+    Strings *unjudged = &judging->unjudged;
+    for (size_t i = 0; judging->result && i < judging->silent.count; i++)
+        strings_add_once(unjudged, judging->silent.items[i]);
+    if (unjudged->count > 0) {
+        buffer_format(log, "No verdict for %zu of %zu nodes: %s\n", unjudged->count, count,
+                      strings_join(unjudged, ", "));
         return "none";
     }
 
@@ -94,20 +121,43 @@ static const char *judge(PayloadOutput *output)
     return "pass";
 }
 
-Buffer kubernetes_payload_finish(PayloadOutput *output)
+/* False if a pod has not ended. */
+static bool add_sections(Judging *judging, const Transcript *pods, size_t count)
 {
-    size_t count = output->listed->pod_count;
-    if (count > 1) {
-        const char *verdict = judge(output);
-        json_object_set_new(output->result, "verdict", json_string(verdict));
-        json_object_set_new(output->result, "missing_nodes",
-                            json_integer((json_int_t)(count - output->with_result)));
+    for (size_t i = 0; i < count; i++) {
+        const Transcript *pod = &pods[i];
+        if (!pod->pod && !pod->is_closed)
+            return false;
+
+        const char *name = pod->node ? pod->node : text_format("pod %zu", i + 1);
+        buffer_format(&judging->log, "== %s ==\n", name);
+        json_t *result = split_log(pod, &judging->log);
+        if (!pod->is_closed)
+            return false;
+
+        if (end_text(&pod->end))
+            buffer_format(&judging->log, "[hpcgen: %s]\n", end_text(&pod->end));
+        buffer_add_char(&judging->log, '\n');
+        judge_pod(judging, pod, name, result);
+    }
+    return true;
+}
+
+PayloadOutput kubernetes_payload_output(const Transcript *pods, size_t count)
+{
+    Judging judging = {.silent_rows = json_array()};
+    json_t *result = NULL;
+    if (count == 1) {
+        result = split_log(pods, &judging.log);
+    } else if (add_sections(&judging, pods, count)) {
+        result = judging.result;
+        json_object_set_new(result, "verdict", json_string(judge(&judging, count)));
+        json_array_extend(json_object_get(result, "nodes"), judging.silent_rows);
     }
 
-    Buffer text = {0};
-    if (output->result)
-        buffer_format(
-            &text, "%s\n",
-            json_dumps(output->result, JSON_INDENT(1) | JSON_REAL_PRECISION(RESULT_DIGITS)));
-    return text;
+    PayloadOutput output = {.log = judging.log};
+    if (result)
+        buffer_format(&output.result, "%s\n",
+                      json_dumps(result, JSON_INDENT(1) | JSON_REAL_PRECISION(RESULT_DIGITS)));
+    return output;
 }

@@ -1,22 +1,13 @@
 /* One log, one result and one verdict from the pods of a payload, which each judge one node. */
 #pragma once
 
-#include "sched/kubernetes/objects.h"
+#include "sched/kubernetes/transcript.h"
 
 typedef struct {
-    const ListedJob *listed;
+    /* It stops at the first pod that has not ended, so it grows only at its end. */
     Buffer log;
-    /* The pods' results so far, as one; or NULL. */
-    json_t *result;
-    /* Of the pods that have ended. */
-    size_t with_result;
-    size_t failed;
-    size_t unjudged;
+    /* Empty until all pods have ended, and if the payload makes none. */
+    Buffer result;
 } PayloadOutput;
 
-/* For each pod in turn. */
-void kubernetes_payload_add(PayloadOutput *output, const Pod *pod, const Member *state,
-                            const char *log);
-/* Once all have ended, adds the verdict to the log. Returns the result, which is empty if the
- * payload makes none. */
-Buffer kubernetes_payload_finish(PayloadOutput *output);
+PayloadOutput kubernetes_payload_output(const Transcript *pods, size_t count);

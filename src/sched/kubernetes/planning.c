@@ -56,10 +56,14 @@ static void one_process(const Plan *plan, RuleFindings *found)
         plan->launcher->runs_on_each_node)
         return;
 
-    if (plan->tasks > 1)
-        rule_refuse(found, plan->origins.tasks, NULL,
-                    "a pod starts one process; give --launcher torchrun, or start the tasks with "
-                    "the image's own launcher in --run");
+    if (plan->tasks == 1)
+        return;
+
+    const char *remedy =
+        "give --launcher torchrun, or drop this option and call the image's own launcher in --run";
+    if (plan->asked->run)
+        remedy = "drop this option, and give -c and -G for all that --run starts together";
+    rule_refuse(found, plan->origins.tasks, NULL, "a pod starts one process; %s", remedy);
 }
 
 static void needs_image(const Plan *plan, RuleFindings *found)

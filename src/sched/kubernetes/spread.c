@@ -60,6 +60,38 @@ static const char *deal_out(const Strings *hosts, size_t pod_count)
     return strings_join(&groups, ";");
 }
 
+static bool check_enough_nodes(const Plan *plan, const Strings *hosts, Error *error)
+{
+    if ((Number)hosts->count >= plan->nodes)
+        return true;
+
+    Strings named = hostlist_hosts(plan->nodelist);
+    Strings unfit = {0};
+    for (size_t i = 0; i < named.count; i++)
+        if (!strings_contain(hosts, named.items[i]))
+            strings_add(&unfit, named.items[i]);
+
+    const char *which = unfit.count > 0 ? text_format(", but not %s", strings_choice(&unfit)) : "";
+    return FAIL(error, STATUS_REFUSED,
+                "the job tests %lld different nodes, and %s can take it%s; 'kubectl describe "
+                "nodes' shows their names, labels and taints",
+                plan->nodes, text_count((Number)hosts->count, "node"), which);
+}
+
+static bool check_may_open_gates(const Kubectl *kubectl, Error *error)
+{
+    Reply reply;
+    if (kubectl_ask(kubectl, STRINGS("auth", "can-i", "patch", "pods"), &reply, error))
+        return true;
+    if (!text_starts_with(buffer_text(&reply.out), "no"))
+        return false;
+
+    return FAIL(error, STATUS_REFUSED,
+                "to give each pod a node of its own, you need the right to patch pods in the "
+                "namespace %s; without it, submit one job for each node, with --nodelist",
+                kubectl->namespace);
+}
+
 bool kubernetes_plan_spread(const Kubectl *kubectl, const Plan *plan, json_t *patch, Strings *notes,
                             Error *error)
 {
@@ -74,11 +106,8 @@ bool kubernetes_plan_spread(const Kubectl *kubectl, const Plan *plan, json_t *pa
                            "the job then has no verdict; --nodelist prevents that");
         return true;
     }
-    if ((Number)hosts.count < plan->nodes)
-        return FAIL(error, STATUS_REFUSED,
-                    "the job tests %lld different nodes, and %s can take it; 'kubectl describe "
-                    "nodes' shows their labels and taints",
-                    plan->nodes, text_count((Number)hosts.count, "node"));
+    if (!check_enough_nodes(plan, &hosts, error) || !check_may_open_gates(kubectl, error))
+        return false;
 
     /* The affinity of a pod at a gate can only be narrowed, so it starts with all of the nodes. */
     json_t *affinity =

@@ -15,8 +15,13 @@ enum {
     CANCELLED = SIGNAL_STATUS_BASE + SIGTERM,
     /* A pod that stays for so long after its deadline is on a node that does not answer. */
     PATIENCE_SECONDS = 300,
-    LONGEST_MESSAGE = 240
+    LONGEST_MESSAGE = 240,
+    /* A Job that was made suspended, as under Kueue, and then started has had two versions. */
+    GENERATIONS_OF_ONE_START = 2
 };
+
+#define REASON_LEAVING "it was cancelled, and its processes are being ended"
+#define REASON_POD_GONE "it failed or was evicted, and its pod is gone"
 
 static Seconds time_of(const json_t *object, const char *key)
 {
@@ -51,6 +56,35 @@ bool kubernetes_pod_has_run(const Pod *pod)
            is_set(time_of(kubernetes_container_state(pod, "terminated"), "startedAt"));
 }
 
+bool kubernetes_may_have_run(const Member *member)
+{
+    return member->host || member->state == STATE_UNKNOWN ||
+           text_equal(member->reason, REASON_POD_GONE);
+}
+
+static bool has_timed_out(const Pod *pod)
+{
+    return text_equal(kubernetes_text(pod->status, "reason"), "DeadlineExceeded");
+}
+
+bool kubernetes_pod_timed_out_early(const Pod *pod)
+{
+    return has_timed_out(pod) && !kubernetes_pod_has_run(pod);
+}
+
+static bool has_ended(const Pod *pod)
+{
+    const char *phase = kubernetes_text(pod->status, "phase");
+    return text_equal(phase, "Succeeded") || text_equal(phase, "Failed");
+}
+
+/* The kernel may have ended only a child, whose parent then ended with 0. */
+static bool ran_out_of_memory(const Pod *pod)
+{
+    const json_t *end = kubernetes_container_state(pod, "terminated");
+    return text_equal(kubernetes_text(end, "reason"), "OOMKilled");
+}
+
 bool kubernetes_pod_cannot_start(const Pod *pod)
 {
     const json_t *waiting = kubernetes_container_state(pod, "waiting");
@@ -79,7 +113,7 @@ static const char *waiting_reason(const Pod *pod)
     if (text_equal(kubernetes_text(scheduled, "reason"), "Unschedulable"))
         return explained("no node can take it", scheduled);
     if (text_equal(kubernetes_text(scheduled, "reason"), "SchedulingGated"))
-        return "it is held at a gate; hpcgen can open its own only if you may patch pods";
+        return "it is held at a scheduling gate";
     return "it waits for a node";
 }
 
@@ -90,18 +124,22 @@ static void end_as(Member *member, State state, Number status, const char *reaso
     member->reason = reason;
 }
 
-static void read_failure(const Pod *pod, Member *member)
+static void read_failure(const ListedJob *listed, const Pod *pod, Member *member)
 {
     const json_t *end = kubernetes_container_state(pod, "terminated");
     const json_t *disruption = kubernetes_condition(pod->status, "DisruptionTarget");
     Number status = number_max(json_integer_value(json_object_get(end, "exitCode")), 1);
 
-    if (text_equal(kubernetes_text(pod->status, "reason"), "DeadlineExceeded")) {
+    if (kubernetes_pod_timed_out_early(pod) && listed->pull_error) {
+        end_as(member, STATE_FAILED, 1,
+               text_format("its image could not be pulled: %s",
+                           text_visible(shortened(listed->pull_error, LONGEST_MESSAGE))));
+    } else if (has_timed_out(pod)) {
         const char *reason = kubernetes_pod_has_run(pod)
                                  ? "it reached its time limit"
                                  : "its time ran out before its image was pulled and started";
         end_as(member, STATE_TIMED_OUT, TIMED_OUT, reason);
-    } else if (text_equal(kubernetes_text(end, "reason"), "OOMKilled")) {
+    } else if (ran_out_of_memory(pod)) {
         end_as(member, STATE_OUT_OF_MEMORY, status, REASON_OUT_OF_MEMORY);
     } else if (holds(disruption)) {
         end_as(member, STATE_FAILED, status, explained("it was evicted", disruption));
@@ -134,26 +172,28 @@ static void read_times(const Pod *pod, Member *member)
         member->elapsed = number_max(until - start, 0);
 }
 
-static void read_end(const Pod *pod, bool is_cancelled, Member *member)
+static void read_end(const ListedJob *listed, const Pod *pod, bool is_cancelled, Member *member)
 {
     /* A program that ends well on TERM has still been stopped before its work was done. */
     bool was_stopped = pod->deadline > 0;
+    bool has_succeeded = text_equal(kubernetes_text(pod->status, "phase"), "Succeeded");
     if (was_stopped && is_cancelled)
         end_as(member, STATE_CANCELLED, CANCELLED, NULL);
-    else if (!was_stopped && text_equal(kubernetes_text(pod->status, "phase"), "Succeeded"))
+    else if (!was_stopped && has_succeeded && !ran_out_of_memory(pod))
         end_as(member, STATE_COMPLETED, 0, NULL);
     else
-        read_failure(pod, member);
+        read_failure(listed, pod, member);
 }
 
-static void read_pod(const Pod *pod, bool is_cancelled, Member *member)
+static void read_pod(const ListedJob *listed, const Pod *pod, Member *member)
 {
-    const char *phase = kubernetes_text(pod->status, "phase");
+    /* Deleting a Job with its pods is Kubernetes' own way to cancel. */
+    bool is_cancelled = listed->is_cancelled || (!listed->name && pod->deadline > 0);
     bool is_abandoned = pod->deadline > 0 && time(NULL) > pod->deadline + PATIENCE_SECONDS;
     read_times(pod, member);
 
-    if (text_equal(phase, "Succeeded") || text_equal(phase, "Failed")) {
-        read_end(pod, is_cancelled, member);
+    if (has_ended(pod)) {
+        read_end(listed, pod, is_cancelled, member);
     } else if (is_cancelled && (is_abandoned || !member->host)) {
         end_as(member, STATE_CANCELLED, CANCELLED, NULL);
     } else if (is_abandoned) {
@@ -165,8 +205,7 @@ static void read_pod(const Pod *pod, bool is_cancelled, Member *member)
     } else if (member->host) {
         member->state = STATE_RUNNING;
         member->leaving = is_cancelled;
-        member->reason =
-            is_cancelled ? "it was cancelled, and its processes are being ended" : NULL;
+        member->reason = is_cancelled ? REASON_LEAVING : NULL;
     } else {
         member->state = STATE_WAITING;
         member->reason = waiting_reason(pod);
@@ -196,15 +235,39 @@ static void read_missing_pod(const ListedJob *listed, const Tally *tally, Number
                              Member *member)
 {
     /* A Job also counts as a success a pod that was evicted, if its program ended well on TERM. */
-    if (range_has(&tally->succeeded, index) && !listed->is_cancelled)
+    if (!listed->name)
+        end_as(member, STATE_UNKNOWN, UNSET, "its Job was deleted before hpcgen saw its end");
+    else if (range_has(&tally->succeeded, index) && !listed->is_cancelled)
         end_as(member, STATE_UNKNOWN, UNSET,
                "it ended with 0, but its pod is gone, so it may have been stopped early");
     else if (listed->is_cancelled)
         end_as(member, STATE_CANCELLED, CANCELLED, NULL);
     else if (range_has(&tally->failed, index) || tally->has_given_up)
-        end_as(member, STATE_FAILED, 1, "it failed or was evicted, and its pod is gone");
+        end_as(member, STATE_FAILED, 1, REASON_POD_GONE);
+    else if (listed->is_suspended)
+        end_as(member, STATE_WAITING, UNSET,
+               "its Job is suspended; once it is resumed, the program starts from the beginning");
     else
         end_as(member, STATE_WAITING, UNSET, REASON_NO_POD);
+}
+
+/* A suspension deletes the pods that run. The Job does not count those, and makes new ones. */
+static bool will_be_replaced(const ListedJob *listed, const Tally *tally, Number index)
+{
+    const Pod *pod = &listed->pods[index];
+    bool was_suspended = listed->is_suspended || kubernetes_condition(listed->status, "Suspended");
+    bool is_counted = range_has(&tally->succeeded, index) || range_has(&tally->failed, index);
+    return was_suspended && !is_counted && pod->deadline > 0 && has_ended(pod);
+}
+
+static void note_restart(const ListedJob *listed, const Pod *pod, Member *member)
+{
+    Seconds resumed =
+        time_of(kubernetes_condition(listed->status, "Suspended"), "lastTransitionTime");
+    bool may_be_second = listed->generation > GENERATIONS_OF_ONE_START && !listed->is_cancelled &&
+                         is_set(resumed) && time_of(pod->status, "startTime") >= resumed;
+    if (may_be_second && (member->state == STATE_RUNNING || member->state == STATE_COMPLETED))
+        member->reason = "its Job was suspended and resumed, so the program may have run before";
 }
 
 Member *kubernetes_pod_states(const ListedJob *listed)
@@ -216,15 +279,19 @@ Member *kubernetes_pod_states(const ListedJob *listed)
     Member *members = mem_alloc(listed->pod_count * sizeof *members);
     for (size_t i = 0; i < listed->pod_count; i++) {
         members[i] = member_unseen(UNSET);
-        if (listed->pods[i].status)
-            read_pod(&listed->pods[i], listed->is_cancelled, &members[i]);
-        else
+        if (!listed->pods[i].status || will_be_replaced(listed, &tally, (Number)i)) {
             read_missing_pod(listed, &tally, (Number)i, &members[i]);
+            continue;
+        }
+
+        read_pod(listed, &listed->pods[i], &members[i]);
+        note_restart(listed, &listed->pods[i], &members[i]);
     }
     return members;
 }
 
-Strings kubernetes_nodes(const ListedJob *listed)
+/* Each once. */
+static Strings nodes_of(const ListedJob *listed)
 {
     Strings nodes = {0};
     for (size_t i = 0; i < listed->pod_count; i++)
@@ -268,7 +335,7 @@ static Member whole_of(const ListedJob *listed, const Member *pods)
             whole.host = pods[i].host;
     }
 
-    Strings nodes = kubernetes_nodes(listed);
+    Strings nodes = nodes_of(listed);
     if (whole.host)
         whole.node_list = hostlist_compress(&nodes);
 
@@ -281,9 +348,11 @@ static Member whole_of(const ListedJob *listed, const Member *pods)
 
 static void update(const Job *job, Member now, Member *member)
 {
-    /* No pod runs twice, and one that is being cleaned away tells less than the record does. */
+    /* An end is final, and a pod that is being cleaned away tells less than the record does. */
     if (state_is_decided(member->state))
         now = *member;
+    else if (now.state == STATE_UNKNOWN && text_equal(member->reason, REASON_LEAVING))
+        end_as(&now, STATE_CANCELLED, CANCELLED, NULL);
 
     now.index = member->index;
     now.nodes = job->origin.nodes;
@@ -301,10 +370,11 @@ static void update(const Job *job, Member now, Member *member)
 
 void kubernetes_apply(const ListedJob *listed, Job *job)
 {
-    if (!listed->name)
+    if (listed->name)
+        job->id = listed->name;
+    if (!job->id)
         return;
 
-    job->id = listed->name;
     Member *pods = kubernetes_pod_states(listed);
     if (!job->indices && listed->pod_count > 1) {
         update(job, whole_of(listed, pods), job->members);

@@ -15,8 +15,10 @@ enum {
 bool kubernetes_pod_has_run(const Pod *pod);
 /* The kubelet would try for as long as the time limit allows, and never succeed. */
 bool kubernetes_pod_cannot_start(const Pod *pod);
+/* It has started, or its pod went before hpcgen could see that. */
+bool kubernetes_may_have_run(const Member *member);
+/* Its time limit came before its container had started. */
+bool kubernetes_pod_timed_out_early(const Pod *pod);
 /* A member for each of the Job's pods, with no index. */
 Member *kubernetes_pod_states(const ListedJob *listed);
-/* The nodes that the pods were given, each once. */
-Strings kubernetes_nodes(const ListedJob *listed);
 void kubernetes_apply(const ListedJob *listed, Job *job);

@@ -56,7 +56,7 @@ static bool tagged_job(const Kubectl *kubectl, const Submission *submission, con
 
 static bool explain_failure(const Reply *reply, Error *error)
 {
-    const char *complaint = driver_complaint(reply);
+    const char *complaint = kubectl_complaint(reply);
     if (!kubectl_met_outage(reply))
         return FAIL(error, STATUS_REFUSED, "Kubernetes refused the job:%s", complaint);
 
@@ -88,8 +88,11 @@ static bool create(const Kubectl *kubectl, const char *manifest, Job *job, Strin
 
     /* Such as that the namespace's policy will refuse the pod. */
     if (reply.err.length > 0)
-        strings_format(notes, "kubectl says:%s", driver_complaint(&reply));
+        strings_format(notes, "kubectl says:%s", kubectl_complaint(&reply));
+
     job->id = name;
+    for (size_t i = 0; i < job->member_count; i++)
+        job->members[i].state = STATE_WAITING;
     return true;
 }
 
@@ -105,8 +108,8 @@ static void open_gates(const Kubectl *kubectl, Job *job, Strings *notes)
             return;
         clock_pause(GATE_PAUSE_MS);
     }
-    strings_add(notes, "some pods have not been given their nodes yet; 'hpcgen wait' or 'hpcgen "
-                       "status' does that once they are made");
+    strings_add(notes, "not all of the pods have been made yet, and one that is made later starts "
+                       "only when hpcgen next looks at the job; keep 'hpcgen wait' running");
 }
 
 bool kubernetes_submit(const Submission *submission, Job *job, Strings *notes, Error *error)

@@ -1,0 +1,52 @@
+/* All that hpcgen has read of one pod's log, as it is kept among the records.
+ *
+ * A node gives only its latest file of a log, so the transcript is joined from many readings. Its
+ * lines are those of `kubectl logs --timestamps`. Between them stand hpcgen's own: a line break,
+ * and a JSON object with facts or a mark. It only ever grows at its end. */
+#pragma once
+
+#include "sched/kubernetes/objects.h"
+
+typedef struct {
+    Buffer bytes;
+    /* The pod's name; NULL before the first reading. */
+    const char *pod;
+    /* NULL if it is not known. */
+    const char *node;
+    bool is_payload;
+    /* The pod prints FIRST_LINE, so a missing start can be told. */
+    bool runs_script;
+    /* Lines may be missing at its start or in its middle. */
+    bool has_gap;
+
+    /* No more will be added. The next two are set only then. */
+    bool is_closed;
+    /* Lines may be missing at its end. */
+    bool is_cut;
+    /* Only the state, the status and the reason. */
+    Member end;
+
+    /* The place in `bytes` of the pod's last lines that share a timestamp, by which a later reading
+     * is joined on. The length is 0 if there are none. */
+    size_t anchor;
+    size_t anchor_length;
+    bool ends_with_mark;
+} Transcript;
+
+Transcript transcript_parse(Buffer bytes);
+/* What the program printed, with hpcgen's marks. */
+Buffer transcript_text(const Transcript *transcript);
+/* kubectl's option for a reading that overlaps the transcript's end. */
+const char *transcript_since(const Transcript *transcript);
+/* The reading goes on from the transcript's end, with nothing lost. */
+bool transcript_is_joined_by(const Transcript *transcript, const Buffer *reading);
+/* The kubelet sends its complaints as if they were lines of the log. This cuts them off, and
+ * returns false if there were any. */
+bool transcript_trim_reading(Buffer *reading);
+
+/* For a pod that is not the transcript's yet. */
+void transcript_begin(Transcript *transcript, const Pod *pod, bool is_payload);
+/* `reading` is what the node has now, or NULL if it has nothing any more. `streamed` is what
+ * kubectl has followed since the reading before, and may be empty. */
+void transcript_extend(Transcript *transcript, const Buffer *streamed, const Buffer *reading);
+void transcript_close(Transcript *transcript, const Member *end, bool is_cut);
