@@ -73,14 +73,19 @@ static bool collects(const Job *job)
     return driver_of(job->scheduler, &job->reached)->collect != NULL;
 }
 
-static bool collect_files(const Job *job, const Strings *paths, FetchResult *result, Error *error)
+static bool collect_files(const Job *job, const Strings *paths, FetchResult *result, Strings *notes,
+                          Error *error)
 {
     if (paths->count > 0)
         return FAIL(error, STATUS_USAGE, "%s keeps only a job's log, and none of its files",
                     job->scheduler->title);
 
     CopiedFiles collected;
-    if (!follow_collect(job, &collected, error))
+    bool is_whole = follow_collect(job, false, &collected, error);
+    strings_extend(notes, &collected.notes);
+    if (!is_whole && collected.paths.count > 0)
+        strings_format(notes, "fetched %s", text_count((Number)collected.paths.count, "file"));
+    if (!is_whole)
         return false;
 
     bool is_here = path_is_same_file(job->folder, ".");
@@ -96,7 +101,7 @@ static bool fetch_files(Job *job, const Strings *paths, FetchResult *result, Str
                         Error *error)
 {
     if (collects(job))
-        return collect_files(job, paths, result, error);
+        return collect_files(job, paths, result, notes, error);
     if (!job->reached.ssh)
         return true;
 
@@ -120,7 +125,12 @@ static void print_result_json(const Job *job, const FetchResult *result)
 
 static void print_summary(const Job *job, const FetchResult *result)
 {
-    if (!job->reached.ssh && result->fetched.count == 0 && (job_is_over(job) || !collects(job))) {
+    if (collects(job) && result->fetched.count == 0 && job_is_over(job)) {
+        print_note("there is nothing new to copy into %s", text_visible(job->folder));
+        return;
+    }
+
+    if (!job->reached.ssh && !collects(job)) {
         print_note("the job was submitted from this machine, and its files are in %s already",
                    text_visible(job->folder));
         return;
@@ -180,9 +190,11 @@ static int run(Arguments *arguments)
 const Subcommand fetch_command = {
     .name = "fetch",
     .usage = "JOB [PATH...]",
-    .summary = "Copy the logs and results of a job that ran over ssh into this folder.",
-    .description = "With no PATH, that is every file in the job's folder that changed while the "
-                   "job ran. A file that you have changed here is not overwritten.",
+    .summary = "Bring back the logs and results of a job that ran elsewhere.",
+    .description = "For a job that ran over ssh, the files come into this folder. With no PATH, "
+                   "those are all in the job's folder that changed while the job ran. Where the "
+                   "scheduler keeps the output, the log goes into the folder where you submitted "
+                   "the job. A file that you have changed here is not overwritten.",
     .examples = "hpcgen fetch last\nhpcgen fetch 4242 results 'plots/*.png'",
     .options = "json",
     .operands = OPERANDS_JOBS,

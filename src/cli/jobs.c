@@ -274,6 +274,7 @@ static int run_cancel(Arguments *arguments)
     const Cancellation *results = cancel_jobs(jobs.items, jobs.count);
     int status = STATUS_OK;
     for (size_t i = 0; i < jobs.count; i++) {
+        print_notes(&results[i].notes);
         if (results[i].error.message)
             status = print_error(&results[i].error);
         else

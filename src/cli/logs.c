@@ -6,7 +6,10 @@
 #include "dispatch/follow.h"
 #include "dispatch/log_set.h"
 #include "util/clock.h"
+#include "util/hash.h"
 #include "util/mem.h"
+
+#include <string.h>
 
 enum {
     ROUND_MS = 1000,
@@ -45,6 +48,10 @@ typedef struct {
     size_t open_count;
     /* How much was printed of the output that the scheduler keeps. */
     size_t kept_printed;
+    /* Of the notes on collected logs that were printed last, so that rounds do not repeat them. */
+    uint64_t notes_hash;
+    /* The scheduler keeps the logs, and could not bring them up to date. */
+    bool is_behind;
 } Printer;
 
 static void collect(Output *output, const char *bytes, size_t length)
@@ -153,13 +160,26 @@ static bool print_new(Printer *printer, const Job *job, bool every_log, Error *e
     return true;
 }
 
-/* Gets from the scheduler the logs that it keeps, and where a foreign job's are. */
-static void describe(Printer *printer, Job *job)
+static void bring_copies(Printer *printer, const Job *job, bool follows)
 {
     CopiedFiles collected;
     Error error;
-    if (!job->trouble && !follow_collect(job, &collected, &error))
-        print_note("%s", error.message);
+    bool is_whole = follow_collect(job, follows, &collected, &error);
+    if (!is_whole)
+        strings_add(&collected.notes, error.message);
+    printer->is_behind = !is_whole && job->trouble;
+
+    const char *notes = strings_join(&collected.notes, "\n");
+    uint64_t hash = hash_bytes(notes, strlen(notes));
+    if (hash != printer->notes_hash)
+        print_notes(&collected.notes);
+    printer->notes_hash = hash;
+}
+
+/* Gets from the scheduler the logs that it keeps, and where a foreign job's are. */
+static void describe(Printer *printer, Job *job, bool follows)
+{
+    bring_copies(printer, job, follows);
 
     Buffer kept = follow_describe(job);
     printer->job = job;
@@ -211,7 +231,7 @@ static bool follow(Printer *printers, Jobs *jobs, Error *error)
 
             for (size_t i = 0; i < count; i++) {
                 jobs->items[i] = watches[i].job;
-                describe(&printers[i], watches[i].job);
+                describe(&printers[i], watches[i].job, true);
             }
             Number interval = follow_interval(watch_slowest(watches, count), watches->round);
             next_query = clock_microseconds() + interval * 1000;
@@ -236,7 +256,7 @@ static bool print_once(Printer *printers, const Jobs *jobs, Error *error)
         if (job->trouble)
             print_note("%s", job->trouble);
 
-        describe(&printers[i], job);
+        describe(&printers[i], job, false);
         if (!print_new(&printers[i], job, true, error))
             return false;
     }
@@ -292,9 +312,13 @@ static int show_logs(const Arguments *arguments, Printer *printers, Jobs *jobs)
         print_collected(printers->output);
 
     int status = STATUS_OK;
-    for (size_t i = 0; i < jobs->count; i++)
-        if (!printers[i].found_any && explain_no_log(&printers[i], jobs->items[i]) != STATUS_OK)
+    for (size_t i = 0; i < jobs->count; i++) {
+        if (printers[i].is_behind)
+            status = STATUS_SCHEDULER;
+        else if (!printers[i].found_any &&
+                 explain_no_log(&printers[i], jobs->items[i]) != STATUS_OK)
             status = STATUS_USAGE;
+    }
     return status;
 }
 

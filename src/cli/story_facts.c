@@ -4,6 +4,7 @@
 #include "dispatch/follow.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* The first line is the cause, and the rest is detail. */
 static void note_failure(Story *story, const char *what, const Error *error)
@@ -85,18 +86,28 @@ static void gather_failures(Story *story, const Job *job)
 
     CopiedFiles collected;
     Error error;
-    if (!follow_collect(only_example, &collected, &error) ||
-        !log_tail(failed, example, &story->tail, &error))
+    Error shortfall;
+    bool is_whole = follow_collect(only_example, false, &collected, &shortfall);
+    if (!log_tail(failed, example, &story->tail, &error))
         note_failure(story, "its log cannot be read", &error);
+    else if (!is_whole)
+        strings_add(&story->gaps, strings_split(shortfall.message, "\n").items[0]);
+}
+
+static bool lacks_copies(const Story *story)
+{
+    for (size_t i = 0; i < story->logs.count; i++)
+        if (access(story->logs.items[i], F_OK) != 0)
+            return true;
+    return !job_is_over(story->job);
 }
 
 static void explain_gaps(Story *story)
 {
     if (!route_sees_files(&story->job->reached) && story->failures.count > 0)
         strings_add(&story->gaps, "logs cannot be read over REST");
-    if (driver_of(story->job->scheduler, &story->job->reached)->collect)
-        strings_format(&story->gaps,
-                       "%s keeps the logs until 'hpcgen logs' or 'hpcgen fetch' copies them here",
+    if (driver_of(story->job->scheduler, &story->job->reached)->collect && lacks_copies(story))
+        strings_format(&story->gaps, "'hpcgen fetch' copies the logs here, if %s still has them",
                        story->job->scheduler->title);
     if (story->usage.are_running)
         strings_add(&story->gaps, "only the time is known while a job runs");

@@ -22,7 +22,10 @@ enum {
     /* For one that is known to be there. */
     PATIENCE_SECONDS = 3600,
     /* A job that has ended can usually be requeued for five minutes. This is twice that. */
-    REQUEUE_SECONDS = 600
+    REQUEUE_SECONDS = 600,
+    /* The copying of logs rests for at least so long, and for so many times as long as it took. */
+    LEAST_REST_SECONDS = 2,
+    REST_FACTOR = 4
 };
 
 static const char *farewell;
@@ -260,12 +263,30 @@ const Job *watch_slowest(const Watch *watches, size_t count)
     return slowest;
 }
 
+/* Where the scheduler keeps the output, it may lose some before the job ends. Returns when this is
+ * next due. What goes wrong is told at the end. */
+static Number keep_up_with_logs(const Watch *watches, size_t count)
+{
+    Number start = clock_microseconds();
+    for (size_t i = 0; i < count; i++)
+        if (!watches[i].job->trouble)
+            follow_collect_quietly(watches[i].job, true);
+
+    Number end = clock_microseconds();
+    return end +
+           number_max(LEAST_REST_SECONDS * MICROSECONDS_PER_SECOND, REST_FACTOR * (end - start));
+}
+
 static bool watch_to_end(Watch *watches, size_t count, Error *error)
 {
     bool terminal = isatty(STDERR_FILENO);
     time_t start = time(NULL);
+    Number logs_due = 0;
     bool polled = watch_poll_all(watches, count, error);
     while (polled && !watch_all_are_done(watches, count)) {
+        if (clock_microseconds() >= logs_due)
+            logs_due = keep_up_with_logs(watches, count);
+
         long waited = (long)(time(NULL) - start);
         if (terminal)
             fprintf(stderr, CLEAR_LINE "%ld:%02ld %.70s", waited / 60, waited % 60,
@@ -298,6 +319,9 @@ static bool tell_ends(const Watch *watches, size_t count, int *status, Error *er
     Strings unknown = {0};
     Number highest = 0;
     for (size_t i = 0; i < count; i++) {
+        Strings notes = follow_collect_quietly(watches[i].job, false);
+        print_notes(&notes);
+
         Number own = job_outcome(watches[i].part)->status;
         highest = number_max(highest, own);
         if (is_set(own))

@@ -22,6 +22,9 @@ typedef struct {
     Error error;
     /* The scheduler has taken the request, at a site that must not be asked again so soon. */
     bool trusted;
+    /* It has a member that was running when it was cancelled; `running` has the indices of such. */
+    bool was_running;
+    Range running;
 } Progress;
 
 /* No member is still on its way to the scheduler. */
@@ -63,6 +66,46 @@ static bool needs_cancelling(const Progress *progress)
             return true;
     }
     return false;
+}
+
+static bool is_in_grace(const Progress *progress)
+{
+    const Job *job = progress->job;
+    if (progress->trusted || driver_traits(job->scheduler)->grace_seconds == 0)
+        return false;
+
+    for (size_t i = 0; i < job->member_count; i++)
+        if (job->members[i].leaving && job_names_index(job, job->members[i].index))
+            return true;
+    return false;
+}
+
+/* Where the scheduler keeps the output, that of a running member goes with it. */
+static Strings collect_running(const Progress *progress, bool follows)
+{
+    if (!progress->was_running)
+        return (Strings){0};
+
+    Job part = *progress->job;
+    part.named = progress->running;
+    return follow_collect_quietly(&part, follows);
+}
+
+static void note_running(Progress *progress)
+{
+    const Job *job = progress->job;
+    Job part = *job;
+    part.named = (Range){0};
+    for (size_t i = 0; i < job->member_count; i++) {
+        const Member *member = &job->members[i];
+        if (member->state != STATE_RUNNING || !job_names_index(job, member->index))
+            continue;
+
+        progress->was_running = true;
+        if (is_set(member->index))
+            job_name_index(&part, member->index);
+    }
+    progress->running = part.named;
 }
 
 static bool share_a_call(const Job *one, const Job *other)
@@ -110,7 +153,7 @@ static Jobs cancel_round(Progress *all, size_t count)
     Jobs open = {0};
     for (size_t i = 0; i < count; i++) {
         bool needs_checking = all[i].asked_this_round && !all[i].trusted;
-        if (needs_checking || is_being_submitted(all[i].job))
+        if (needs_checking || is_in_grace(&all[i]) || is_being_submitted(all[i].job))
             APPEND(open.items, open.count, all[i].job);
     }
     return open;
@@ -118,7 +161,11 @@ static Jobs cancel_round(Progress *all, size_t count)
 
 static void cancel_until_gone(Progress *all, size_t count)
 {
-    time_t deadline = time(NULL) + PATIENCE_SECONDS;
+    Seconds grace = 0;
+    for (size_t i = 0; i < count; i++)
+        grace = number_max(grace, driver_traits(all[i].job->scheduler)->grace_seconds);
+
+    time_t deadline = time(NULL) + PATIENCE_SECONDS + grace;
     for (int round = 0;; round++) {
         Jobs open = cancel_round(all, count);
         if (open.count == 0)
@@ -142,7 +189,7 @@ static bool check_nothing_is_left(const Progress *progress, Error *error)
     if (job->trouble && job->contact != CONTACT_ANSWERED)
         return FAIL(error, STATUS_SCHEDULER, "%s", job->trouble);
 
-    if (needs_cancelling(progress)) {
+    if (needs_cancelling(progress) || is_in_grace(progress)) {
         if (progress->error.message)
             return FAIL(error, progress->error.status, "%s", progress->error.message);
         return FAIL(error, STATUS_SCHEDULER,
@@ -174,11 +221,17 @@ Cancellation *cancel_jobs(Job *const *jobs, size_t count)
 
     /* It asks first, since an id may by now be another job's. */
     follow_refresh(jobs, count, true);
+    for (size_t i = 0; i < count; i++) {
+        if (driver_of(jobs[i]->scheduler, &jobs[i]->reached)->collect && !jobs[i]->trouble)
+            note_running(&all[i]);
+        collect_running(&all[i], true);
+    }
     cancel_until_gone(all, count);
 
     Cancellation *results = mem_alloc(count * sizeof *results);
     for (size_t i = 0; i < count; i++) {
         results[i].was_live = all[i].asked;
+        results[i].notes = collect_running(&all[i], false);
         check_nothing_is_left(&all[i], &results[i].error);
     }
     return results;

@@ -8,6 +8,8 @@ typedef struct {
     bool was_live;
     /* STATUS_OK only if nothing of the job is left. */
     Error error;
+    /* Such as that a log could not be saved. */
+    Strings notes;
 } Cancellation;
 
 /* Cancels what is named of each job, which must not be a packed case. Returns one for each job. */

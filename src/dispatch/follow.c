@@ -392,11 +392,20 @@ Buffer follow_describe(Job *job)
     return kept_output;
 }
 
-bool follow_collect(const Job *job, CopiedFiles *collected, Error *error)
+bool follow_collect(const Job *job, bool follows, CopiedFiles *collected, Error *error)
 {
     const Driver *driver = driver_of(job->scheduler, &job->reached);
     *collected = (CopiedFiles){0};
-    return !driver->collect || driver->collect(&job->reached, job, collected, error);
+    return !driver->collect || driver->collect(&job->reached, job, follows, collected, error);
+}
+
+Strings follow_collect_quietly(const Job *job, bool follows)
+{
+    CopiedFiles collected;
+    Error error;
+    if (!follow_collect(job, follows, &collected, &error))
+        strings_add(&collected.notes, error.message);
+    return collected.notes;
 }
 
 void follow_refresh_by(const Route *route, Job *job)

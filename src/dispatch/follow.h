@@ -15,7 +15,10 @@ void follow_list(Job *const *jobs, size_t count, bool thorough, Listing *listing
  * Returns the output that the scheduler keeps in place of a log. */
 Buffer follow_describe(Job *job);
 /* Brings the files of a job whose scheduler keeps its output; see Driver's `collect`. */
-bool follow_collect(const Job *job, CopiedFiles *collected, Error *error);
+bool follow_collect(const Job *job, bool follows, CopiedFiles *collected, Error *error);
+/* The same, for a caller that goes on whatever comes of it. Returns what the user should be told.
+ */
+Strings follow_collect_quietly(const Job *job, bool follows);
 /* As follow_refresh, for one job and by one route alone. */
 void follow_refresh_by(const Route *route, Job *job);
 /* Milliseconds until the next query, more as `round` grows. */

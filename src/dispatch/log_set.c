@@ -113,6 +113,11 @@ static void add_log(LogSet *set, const Job *job, const Author *author, const cha
     if (!path || text_starts_with(path, "/dev/"))
         return;
 
+    const Driver *driver = driver_of(job->scheduler, &job->reached);
+    const char *stand_in = driver->stand_in ? driver->stand_in(job, path) : NULL;
+    if (stand_in)
+        path = stand_in;
+
     Log *log = known_log(set, path);
     if (!log)
         log = new_log(set, path, any_host_pattern(job, author, pattern));

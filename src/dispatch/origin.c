@@ -3,6 +3,7 @@
 #include "job/choose.h"
 #include "job/request_yaml.h"
 #include "sched/job_script.h"
+#include "sched/writer.h"
 #include "store/folder.h"
 #include "store/store.h"
 #include "util/file.h"
@@ -81,12 +82,13 @@ void origin_record(const Plan *plan, const char *target, Job *job)
     if (!path_current(&folder, &no_folder))
         folder = NULL;
 
+    const char *extension = job->scheduler->writer->document_extension;
     Request request = request_to_record(plan);
     job->origin = (JobOrigin){.command = command_text(plan->asked),
                               .request = request_to_yaml(&request),
                               .target = target,
                               .folder = folder,
-                              .script = kept_path(job, ".sh"),
+                              .script = kept_path(job, extension ? extension : ".sh"),
                               .table = table_path(plan->asked, job),
                               .time = plan->time,
                               .nodes = plan->nodes,

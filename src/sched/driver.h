@@ -49,6 +49,9 @@ typedef struct {
     /* It takes a dependency on a job that it does not know as met, and gives an id more than once.
      * So hpcgen must look at each awaited job before it submits. */
     bool accepts_any_dependency;
+    /* A member that is leaving is gone after about so long, and `cancel` waits for that. It is 0
+     * where cleaning a node may take any time. */
+    Seconds grace_seconds;
 
     IdForms ids;
     DriverVariables variables;
@@ -147,7 +150,8 @@ typedef struct Driver {
      * record names, and a payload's result beside them. It does all that it can, and then fails if
      * a file is out of date, may end early, or was changed by the user. `follows` says that the
      * caller will soon call again. NULL where a job writes its own files. */
-    bool (*collect)(const Route *route, const Job *job, CopiedFiles *collected, Error *error);
+    bool (*collect)(const Route *route, const Job *job, bool follows, CopiedFiles *collected,
+                    Error *error);
     /* With `collect`: the file to read in place of a log that it could not write; or NULL. */
     const char *(*stand_in)(const Job *job, const char *path);
     /* Readies a chain's last link for a dependency on it; NULL where nothing is needed. */

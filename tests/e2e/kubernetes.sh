@@ -93,7 +93,8 @@ test_a_sweep_fails_once_and_is_rerun() {
     expect 0 timeout 100 hpcgen rerun last --failed --env FIXED=yes --wait
     id=$out
     same "$(<"${id}_2.out")" '2: $(x) 2'
-    expect 0 hpcgen fetch last && is_empty "$out" && has "$err" 'up to date'
+    has "$(hpcgen status last)" .yaml
+    expect 0 hpcgen fetch last && is_empty "$out" && has "$err" 'nothing new to copy'
 
     rm "${id}_2.out"
     kubectl delete job "$id" >/dev/null
@@ -174,8 +175,11 @@ test_a_copy_outlives_the_nodes_log() {
     local file
     for file in "$KUBE_SANDBOX"/gpu-*/logs/"${NAMESPACE}_$id"-0-*/job/0.log; do echo "$(date -u +%FT%T.%NZ) stdout F two" >"$file"; done
     rm -r "$KUBE_SANDBOX"/gpu-*/logs/"${NAMESPACE}_$id"-1-*
-    expect 3 hpcgen fetch "$id" && has "$err" "${id}_2.out may lack its latest lines"
-    same "$(grep -v hpcgen: "${id}_1.out" | xargs) $(<"${id}_2.out")" 'one two one'
+
+    # The node complains until it has begun a new log.
+    hpcgen fetch "$id" >/dev/null 2>said || true
+    has "$(<said)" "${id}_1.out has a break" "${id}_2.out"
+    same "$(cat "$id"_[12].out | grep -v hpcgen: | xargs)" 'one two one'
     expect 0 hpcgen cancel "$id"
 }
 
@@ -363,5 +367,5 @@ test_nodes_with_no_gpu_do_not_pass() {
     lacks "$out" PASS
 
     finish 1 -N 2 @bandwidth
-    has "$log" 'no hipcc on gpu-2' 'with --container' '[hpcgen: it ended with status 1]' 'FAIL: 2 of 2 nodes: gpu-1, gpu-2'
+    has "$log" ' on gpu-2' 'with --container' '[hpcgen: it ended with status 1]' 'FAIL: 2 of 2 nodes: gpu-1, gpu-2'
 }

@@ -11,6 +11,11 @@
 
 #include <string.h>
 
+enum {
+    /* What Kubernetes gives a pod between TERM and KILL. */
+    GRACE_SECONDS = 30
+};
+
 /* The messages of an object's events that have this reason, oldest first. They last for an hour. */
 static Strings events_of(const Kubectl *kubectl, const char *name, const char *reason)
 {
@@ -180,16 +185,12 @@ static bool holds_here(const char *value)
 }
 
 static const DriverTraits traits = {
+    .grace_seconds = GRACE_SECONDS,
     .ids = {.parse = parse_id, .of_member = id_of_member, .of_leader = text_verbatim},
     .cluster_variable = {.name = KUBERNETES_VARIABLE,
                          .is_inside_job = is_inside_job,
                          .holds_here = holds_here},
 };
-
-static bool collect_once(const Route *route, const Job *job, CopiedFiles *copied, Error *error)
-{
-    return kubernetes_collect(route, job, false, copied, error);
-}
 
 const Driver kubernetes_driver = {
     .traits = &traits,
@@ -198,6 +199,6 @@ const Driver kubernetes_driver = {
     .submit = kubernetes_submit,
     .query = query,
     .cancel = cancel,
-    .collect = collect_once,
+    .collect = kubernetes_collect,
     .stand_in = kept_stand_in,
 };
