@@ -53,7 +53,8 @@ static const Refused refused[] = {
 
     /* Kubernetes. */
     {PODS, "-N 2 date", "needs-operator --nodes: on Kubernetes, a program that spans nodes needs an operator; the target other can do that", "lab-main date"},
-    {PODS, "-n 2 date", "one-process --ntasks: a pod starts one process; give --launcher torchrun, or start the tasks with the image's own launcher in --run", "lab-main date"},
+    {PODS, "-n 2 date", "one-process --ntasks: a pod starts one process; give --launcher torchrun, or drop this option and call the image's own launcher in --run", "lab-main date"},
+    {PODS, "-n 2 --run date", "one-process --ntasks: a pod starts one process; drop this option, and give -c and -G for all that --run starts together", "lab-main --run date"},
     {PODS, "./prog", "needs-image --container: a pod cannot see this machine's files, so name an image that has ./prog", NULL},
     {SITE("scheduler: kubernetes", CPU), "date", "needs-image --container: the profile names no image, so the job must", NULL},
     {PODS, "--container x.sif date", "bad-image --container: Kubernetes pulls an image from a registry, as in docker.io/library/ubuntu:24.04", NULL},
@@ -198,6 +199,7 @@ static const Refused refused[] = {
     {SLURM(GPU ", max_gpus: 3"), "--exclusive", "max-gpus --exclusive: a job may use 3 GPUs", "lab-main"},
     {SLURM(GPU ", max_gpus: 3"), "--exclusive --gpu-type a100", "max-gpus --exclusive: a job may use 3 GPUs", "lab-main --gpu-type a100"},
     {SLURM(GPU ", max_gpus: 3"), "--exclusive -G 1", "max-gpus --exclusive: a whole node holds 4 GPUs, and a job may use 3 GPUs", "lab-main --gpus 1"},
+    {SLURM(SLICED ", max_gpus: 4"), "--exclusive -G 1 --gpu-type 1g", "max-gpus --exclusive: a whole node holds 5 GPUs, and a job may use 4 GPUs", "lab-main --gpus 1 --gpu-type 1g"},
     {SLURM(GPU ", max_gpus: 4"), "--exclusive -N 2 --gpus-per-node 1", "max-gpus --nodes: a whole node holds 4 GPUs, and a job may use 4 GPUs => 1", "lab-main --exclusive --nodes 1 --gpus-per-node 1"},
     {SITE(QOS_LEVELS, GPU ", max_gpus: 8"), "-q few -G 4", "max-gpus --gpus: a job may use 3 GPUs under the QOS few => 3", "lab-main --qos few --gpus 3"},
     {SLURM(GPU ", max_gpus: 6"), "--gpus-per-node 7", "gpus-per-node --gpus-per-node: a node has 4 A100 => 4\nmax-gpus --gpus-per-node: a job may use 6 GPUs => 4", "lab-main --gpus-per-node 4"},
