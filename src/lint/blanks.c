@@ -178,29 +178,6 @@ static void check_bracketed_blank(Lint *lint, size_t offset)
             "%s is a placeholder, which the shell takes for redirections; fill it in", blank);
 }
 
-static void check_blank_words(Lint *lint, const ShellCommand *command)
-{
-    if (command_is(command, "echo") || command_is(command, "printf") || command_is(command, "sed"))
-        return;
-
-    for (size_t i = 0; i < command->count; i++) {
-        const ShellWord *word = &command->words[i];
-        const char *value = word->text + strcspn(word->text, "=");
-        value = *value ? value + 1 : word->text;
-
-        bool is_blank = starts_with_any_case(value, "/path/to/") ||
-                        starts_with_any_case(value, "path/to/") ||
-                        starts_with_any_case(value, "/your/") ||
-                        (word->text != value && text_starts_with(value, "YOUR_"));
-        if (!is_blank)
-            continue;
-
-        lint_report(lint, "unfilled-blank", WARNING, lint_position(lint, word->start),
-                    "this looks like a placeholder; fill it in");
-        return;
-    }
-}
-
 /* With a comma, braces are the shell's own. */
 static void check_blank_name(Lint *lint, const ShellCommand *command)
 {
@@ -222,9 +199,4 @@ void check_body_blanks(Lint *lint)
 
     for (size_t i = 0; i < lint->scan.command_count; i++)
         check_blank_name(lint, &lint->scan.commands[i]);
-
-    if (!strcasestr(lint->text, "path/to/") && !strcasestr(lint->text, "your"))
-        return;
-    for (size_t i = 0; i < lint->scan.command_count; i++)
-        check_blank_words(lint, &lint->scan.commands[i]);
 }

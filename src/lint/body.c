@@ -6,6 +6,7 @@
 #include "util/mem.h"
 #include "util/shell.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,36 @@ void check_script_path(Lint *lint)
                 lint, "script-path", WARNING, lint_position(lint, last->start),
                 "the scheduler runs a copy of the script, so this is not where you keep it");
         return;
+    }
+}
+
+/* A path such as `dt=0.1/prog` is none. */
+static bool is_assignment(const char *word)
+{
+    size_t length = scan_name_length(word);
+    if (length == 0 || word[length] != '=')
+        return false;
+    return !strchr(word, '/') || (length > 2 && isupper((unsigned char)word[length - 1]));
+}
+
+/* Only a shell knows `NAME=VALUE program`. */
+void check_launched_programs(Lint *lint)
+{
+    for (size_t i = 0; i < lint->launch_count && !lint_is_full(lint); i++) {
+        const Launch *launch = &lint->launches[i];
+        ShellCommand program = launch_program(launch);
+        if (!is_assignment(command_argument(&program, 0)) || launch->line.opaque ||
+            script_defines(lint, scan_command_name(launch->command)))
+            continue;
+
+        /* Some makers' mpirun may pass its words through a shell. */
+        size_t start = program.words[program.name].start;
+        Finding *finding = lint_report(lint, "step-option", launch_is_own(launch) ? ERROR : WARNING,
+                                       lint_position(lint, start),
+                                       "%s takes this for the program; write 'env' before it",
+                                       launcher_command(launch->line.launcher));
+        if (program.name + 1 < program.count)
+            finding_offer_fix(finding, start, 0, "env ");
     }
 }
 
@@ -121,44 +152,5 @@ void check_removed_commands(Lint *lint, const RemovedCommand *removed)
         for (const RemovedCommand *row = removed; row->words[0]; row++)
             if (row->words[0][0] == initial)
                 check_removed_command(lint, command, row);
-    }
-}
-
-/* The script asks whether the variable is set, and so knows that it may not be. */
-static bool tests_variable(const Lint *lint, const char *name)
-{
-    static const char *const tests[] = {"[", "[[", "test", NULL};
-
-    for (size_t i = 0; i < lint->scan.command_count; i++) {
-        const ShellCommand *command = &lint->scan.commands[i];
-        if (!text_is_among(scan_command_name(command), tests))
-            continue;
-
-        for (size_t j = command->name; j < command->count; j++)
-            if (text_mentions(command->words[j].text, name))
-                return true;
-    }
-    return false;
-}
-
-/* Only the first is reported, since one cause is usually behind them all. */
-void check_variables(Lint *lint, const char *(*why_unset)(const Lint *lint, const char *name))
-{
-    for (size_t i = 0; i < lint->scan.variable_count; i++) {
-        const ShellVariable *variable = &lint->scan.variables[i];
-        const char *start = lint->text + variable->start;
-        if (variable->guarded || !scheduler_of_variable(start))
-            continue;
-
-        const char *name = text_copy(start, variable->end - variable->start);
-        const char *reason = why_unset(lint, name);
-        if (!reason)
-            continue;
-
-        bool script_sets_it = strstr(lint->text, text_format("%s=", name));
-        Position at = lint_position(lint, variable->start);
-        if (!script_sets_it && !tests_variable(lint, name) && !findings_have(&lint->findings, at))
-            lint_report(lint, "unset-variable", WARNING, at, "%s is not set %s", name, reason);
-        return;
     }
 }

@@ -49,7 +49,13 @@ typedef struct Checker {
     const char *node_rank_variable;
     /* With these, a script starts, watches or ends work by itself. Ends with NULL, or is NULL. */
     const char *const *job_commands;
+    /* A job of another scheduler may start it, and so may have its variables. */
+    bool runs_inside_other_jobs;
 
+    /* For one of its own variables. Ends "NAME is not set ..."; NULL if it is set. */
+    const char *(*why_unset)(const Lint *lint, const char *name);
+    /* Its launcher replaces `{{name}}`. */
+    bool (*fills_field)(const char *name);
     void (*check_lookalike)(Lint *lint, const Lookalike *line);
     /* A `$` in this option's value may be meant as it stands. */
     bool (*takes_templates)(const NativeOption *option);

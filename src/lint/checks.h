@@ -36,6 +36,11 @@ bool directive_has_expansion(const char *value);
 void check_placeholder(Lint *lint, const Directive *directive);
 void check_body_blanks(Lint *lint);
 
+/* blank_words.c, continuations.c and variables.c */
+void check_blank_words(Lint *lint);
+void check_continuations(Lint *lint);
+void check_variables(Lint *lint);
+
 /* folders.c */
 void check_log_folders(Lint *lint);
 void check_step_log_folders(Lint *lint);
@@ -49,19 +54,19 @@ void check_trap(Lint *lint);
 void check_step_sizes(Lint *lint);
 void check_step_copies(Lint *lint);
 
-/* ranks.c, loops.c, background.c and idle_nodes.c */
+/* ranks.c, loops.c, background.c, idle_nodes.c and node_launchers.c */
 void check_early_ranks(Lint *lint);
 void check_loop_input(Lint *lint);
 void check_background_work(Lint *lint);
 void check_idle_nodes(Lint *lint);
+void check_node_launchers(Lint *lint);
 
 /* gpu_masks.c */
 void check_gpu_masks(Lint *lint);
 
 /* body.c */
 void check_script_path(Lint *lint);
-/* For a scheduler's own row. `why_unset` ends "NAME is not set ...", or is NULL if it is set. */
-void check_variables(Lint *lint, const char *(*why_unset)(const Lint *lint, const char *name));
+void check_launched_programs(Lint *lint);
 void check_plain_shell(Lint *lint);
 
 typedef struct {

@@ -63,7 +63,16 @@ static bool keeps_watching(const ShellCommand *command)
     const char *option = command_argument(command, 1);
     if (command_is(command, "tail"))
         return text_starts_with(option, "-f") || text_starts_with(option, "-F");
-    return command_is(command, "nvidia-smi") && *option;
+    if (!command_is(command, "nvidia-smi"))
+        return false;
+
+    for (size_t i = 1; *command_argument(command, i); i++) {
+        const char *word = command_argument(command, i);
+        if (text_starts_with(word, "-l") || text_starts_with(word, "--loop") ||
+            text_ends_with(word, "mon"))
+            return true;
+    }
+    return false;
 }
 
 bool command_is_housekeeping(const ShellCommand *command)
@@ -89,6 +98,12 @@ ShellCommand launch_program(const Launch *launch)
            started.words[started.name].start < launch->line.span.end)
         started.name++;
     return started;
+}
+
+bool launch_does_work(const Launch *launch)
+{
+    ShellCommand program = launch_program(launch);
+    return !command_is_housekeeping(&program);
 }
 
 bool script_calls(const Lint *lint, const char *name)

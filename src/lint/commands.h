@@ -14,6 +14,8 @@ bool command_has_word(const ShellCommand *command, const char *const *words);
 bool command_is_housekeeping(const ShellCommand *command);
 /* The command that the launcher starts. */
 ShellCommand launch_program(const Launch *launch);
+/* That is more than housekeeping, such as `hostname`. */
+bool launch_does_work(const Launch *launch);
 /* The script has a command of this name. */
 bool script_calls(const Lint *lint, const char *name);
 /* The script has a function of this name. */

@@ -5,7 +5,10 @@
 #include "lint/checks.h"
 
 #include "lint/commands.h"
+#include "util/file.h"
+#include "util/mem.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* clang-format off */
@@ -13,7 +16,27 @@ static const char *const signs_of_spreading[] = {
     "mpi-", "ibrun", "aprun", "jsrun", "charmrun", "ssh", "pdsh", "-np", "node", "host", "ntasks",
     "nprocs", "parallel", "launch", "distrib", "cluster", "dask", "ray ", "spark", "deepspeed",
     "horovod", "nextflow", "snakemake", "julia", "matlab", NULL};
+
+/* These can start their own ranks on the job's nodes. A name may go on with a release. */
+static const char *const self_starters[] = {
+    "abaqus", "abq", "adf", "ams", "ansys", "ansysedt", "cfx5solve", "comsol", "ctest", "dalton",
+    "dscf", "fluent", "g09", "g16", "jobex", "mapdl", "molpro", "orca", "pymolcas", "qchem",
+    "ricc2", "ridft", "starccm+"};
 /* clang-format on */
+
+static bool starts_own_ranks(const char *word)
+{
+    const char *name = path_base(word);
+    for (size_t i = 0; i < COUNT_OF(self_starters); i++) {
+        if (!text_starts_with(name, self_starters[i]))
+            continue;
+
+        const char *rest = name + strlen(self_starters[i]);
+        if (!*rest || isdigit((unsigned char)*rest))
+            return true;
+    }
+    return false;
+}
 
 static bool may_hide_launcher(const ShellCommand *command)
 {
@@ -27,9 +50,11 @@ static bool may_hide_launcher(const ShellCommand *command)
     /* What a script sources is mostly its set-up. */
     if (text_equal(name, "source") || text_equal(name, ".") || command_is_housekeeping(command))
         return false;
-    for (size_t i = command->name; i < command->count; i++)
-        if (text_ends_with(command->words[i].text, "sh") && strchr(command->words[i].text, '.'))
+    for (size_t i = command->name; i < command->count; i++) {
+        const char *word = command->words[i].text;
+        if (starts_own_ranks(word) || (text_ends_with(word, "sh") && strchr(word, '.')))
             return true;
+    }
     return false;
 }
 

@@ -206,7 +206,7 @@ test_body() {
     finds error:step-too-large '#SBATCH -N2' 'srun -lN3 true'
     finds warning:step-too-large '#flux: -n2' 'flux run -n4 true'
     passes '#SBATCH -N2' 'srun -N2 prog -N3' 'echo "srun -N3 true"'
-    finds warning:step-settings '#SBATCH -c 4' 'srun true'
+    finds warning:step-settings '#SBATCH -c 4' 'srun ./prog'
     finds warning:step-settings '#SBATCH --export=NONE' 'srun true'
     finds error:step-settings '#flux: -N1' 'flux run -q pdebug true'
     passes '#SBATCH -c 4 --export=NONE' 'srun -c 4 --export=ALL true'

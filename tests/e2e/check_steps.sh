@@ -73,6 +73,29 @@ test_slurm_does_what_the_findings_say() {
     check_and_run step-copies && same "$(xargs <log)" 'copy copy'
 }
 
+test_slurm_gives_the_script_only_what_its_header_asks_for() {
+    full_only
+    use_model vaughan
+    script '#SBATCH -N 2' 'echo "[$SLURM_NTASKS$SLURM_NTASKS_PER_NODE$SLURM_CPUS_PER_TASK$PBS_O_WORKDIR]"'
+    check_and_run unset-variable && same "$(<log)" '[]'
+    script '#SBATCH -N 2 --ntasks-per-node=2' 'echo "$SLURM_NTASKS"'
+    check_and_run '' && same "$(<log)" 4
+
+    script '#SBATCH -N 2 -n 4' 'srun --ntasks-per-node=1 echo copy'
+    check_and_run step-copies && same "$(grep -c ^copy log)" 4
+    script '#SBATCH -N 2 -n 4' 'srun --ntasks=2 --ntasks-per-node=1 echo copy'
+    check_and_run '' && same "$(grep -c ^copy log)" 2
+    script '#SBATCH -n 1' 'srun A=1 true'
+    check_and_run step-option && has "$(<log)" 'A=1: No such file'
+
+    # Slurm looks for due signals twice a minute.
+    local body=("trap 'echo trapped; exit' USR1" 'sleep 80 &' wait)
+    script '#SBATCH -n 1 --signal=USR1@290' "${body[@]}"
+    check_and_run lost-signal && lacks "$(<log)" trapped
+    script '#SBATCH -n 1 --signal=B:USR1@290' "${body[@]}"
+    check_and_run '' && has "$(<log)" trapped
+}
+
 test_flux_does_what_the_findings_say() {
     full_only
     use_model corona
@@ -85,6 +108,8 @@ test_flux_does_what_the_findings_say() {
     printf '%s\n' a b c >list
     script "$header" 'while read -r x; do flux run echo "$x"; done <list'
     check_and_run loop-input && same "$(xargs <log)" a
+    script "$header" 'flux run A=1 true'
+    check_and_run step-option && same "$status" 127
     script "$header" 'flux run -N 2 true'
     check_and_run step-too-large && has "$(<log)" unsatisfiable
 }

@@ -43,6 +43,11 @@ static const Case srun_options[] = {
     {SLURM "srun() { shift; \"$@\"; }\nsrun --bogus ./p", ""},
     {SLURM "srun ./p\nexit\nsrun --bogus ./p", ""},
     {SLURM "srun ./p || exit\nsrun --bogus ./p", "E:step-option"},
+    {SLURM "srun -n 2 A=1 ./p", "E:step-option"},
+    {SLURM "mpirun -np 2 A=$a ./p", "W:step-option"},
+    {FLUX "flux run -N2 A=1 ./p", "E:step-option"},
+    {SLURM "A=1 srun --export B=1 env C=1 ./p D=1\nmpirun -x A=1 -genv B=1 ./p\nsrun dt=0.1/p", ""},
+    {SLURM "srun LD_PRELOAD=/lib/a.so ./p", "E:step-option"},
     {ONE_NODE "scontrol checkpoint create 1", "E:removed-command"},
     {ONE_NODE "smap -c", "W:removed-command"},
 };
@@ -128,6 +133,15 @@ static const Case sizes[] = {
     {"#SBATCH -c 32\nsrun -c 8 ./p", "W:step-copies"},
     {SLURM "srun mpirun ./p", "W:step-copies"},
     {SLURM "srun -n 1 mpirun ./p", ""},
+    {"#SBATCH -N 2 -n 8\nsrun --ntasks-per-node=1 ./p", "W:step-copies"},
+    {"#SBATCH -n 8\nsrun --ntasks-per-node=1 ./p", "W:step-copies"},
+    {SLURM "srun --ntasks-per-node=3 ./p", "W:step-copies"},
+    {SLURM "srun -N 2 --ntasks-per-node=1 ./p", "W:step-copies"},
+    {SLURM "srun --ntasks-per-node=4 ./p\nsrun -n 2 --ntasks-per-node=1 ./p", ""},
+    {SLURM "unset SLURM_NTASKS SLURM_NPROCS\nsrun --ntasks-per-node=1 ./p", ""},
+    {"#SBATCH -N 2\nsrun --ntasks-per-node=1 ./p", ""},
+    {"#SBATCH -N 2 -n 2\nsrun --ntasks-per-node=1 ./p", ""},
+    {"#SBATCH -n 256\nsrun --ntasks-per-node=128 ./p", ""},
 };
 
 static const Case ranks[] = {
@@ -194,6 +208,11 @@ static const Case signals[] = {
     {"#SBATCH --signal=B:URG@60\n./p", ""},
     {"#SBATCH --signal=B:USR1@60\ntrap save USR1\n./p", "W:late-trap"},
     {"#SBATCH --signal=B:USR1@60\ntrap save USR1\nwhile ./step; do :; done", ""},
+    {"#SBATCH --signal=USR1@60\ntrap save USR1\n./p &\nwait", "W:lost-signal"},
+    {"#SBATCH --signal=15@60\ntrap save SIGTERM\nmpirun ./p &\nwait", "W:lost-signal"},
+    {"#SBATCH --signal=USR1@60\ntrap save 10\n./p &\nwait", "W:lost-signal"},
+    {"#SBATCH --signal=USR1@60\ntrap save USR1\nsrun ./p &\nwait", ""},
+    {"#SBATCH --signal=USR1@60\ntrap clean EXIT\n./p", ""},
     {"#flux: -N1 -t 2m --signal=USR2@90s\ntrap save USR2\nflux run ./p", ""},
 };
 
@@ -208,6 +227,58 @@ static const Case idle_nodes[] = {
     {SLURM "$START ./p", ""},
     {SLURM "./steps.sh", ""},
     {SLURM "python3 fit.py --hosts $SLURM_JOB_NODELIST", ""},
+    {SLURM "/opt/orca/orca water.inp >water.out", ""},
+    {SLURM "abq2024 job=beam cpus=8 interactive", ""},
+    {SLURM "fluent 3ddp -g -t8 -i case.jou", ""},
+    {SLURM "apptainer exec ansys.sif cfx5solve -def pump.def", ""},
+    {SLURM "module load orca\npython orca_plots.py", "W:idle-nodes"},
+
+    {SLURM "torchrun --nnodes=2 --nproc-per-node=4 fit.py", "W:idle-nodes"},
+    {SLURM "a=$(srun -n1 hostname)\ntorchrun --nnodes $n fit.py", "W:idle-nodes"},
+    {SLURM "srun ./prepare\ntorchrun --nnodes $SLURM_NNODES fit.py", "W:idle-nodes"},
+    {SLURM "apptainer exec a.sif python -m torch.distributed.run --nnodes=2:4 fit.py", "W:idle-nodes"},
+    {SLURM "accelerate launch --multi_gpu --num_machines 2 fit.py", "W:idle-nodes"},
+    {FLUX "torchrun --nnodes=2 fit.py", "W:idle-nodes"},
+    {ONE_NODE "torchrun --nproc-per-node=4 fit.py", ""},
+    {SLURM "srun -n 2 torchrun --nnodes=2 fit.py\ntorchrun --nnodes=1 score.py", ""},
+    {SLURM "srun -r1 -N1 -n1 ./worker &\ntorchrun --nnodes=2 --node-rank=0 fit.py", ""},
+    {SLURM "ssh -f $other ./worker\ntorchrun --nnodes=2 fit.py", ""},
+    {SLURM "go() { torchrun --nnodes=2 fit.py; }\nexport -f go\nsrun -n 2 bash -c go", ""},
+    {SLURM "[ -n \"$1\" ] || exec srun -n 2 $0 task\ntorchrun --nnodes=2 fit.py", ""},
+    {SLURM "deepspeed --num_nodes 2 --hostfile hosts fit.py", ""},
+    {SLURM "accelerate launch --config_file pdsh.yaml --num_machines 2 --hostfile h fit.py", ""},
+};
+
+static const Case variables[] = {
+    {ONE_NODE "cd $PBS_O_WORKDIR\n./p $PBS_JOBID", "W:unset-variable"},
+    {FLUX "cd ${PBS_O_WORKDIR}\nflux run ./p", "W:unset-variable"},
+    {FLUX "flux run ./p $SLURM_JOB_ID $FLUX_JOB_ID", "W:unset-variable W:unset-variable"},
+    {ONE_NODE "cd ${PBS_O_WORKDIR:-.}\nid=${SLURM_JOB_ID:-$PBS_JOBID}\n./p $FLUX_URI", ""},
+    {ONE_NODE "if [ $queue = pbs ]; then cd $PBS_O_WORKDIR; fi", ""},
+    {ONE_NODE "PBS_NODEFILE=$(make_list)\n./p $PBS_NODEFILE", ""},
+    {"#SBATCH -N 2\nmpirun -np $SLURM_NTASKS ./p $SLURM_NPROCS", "W:unset-variable"},
+    {"#SBATCH -c 4\n./p $((SLURM_NTASKS * SLURM_CPUS_PER_TASK))", "W:unset-variable"},
+    {"#SBATCH -t 5\n[ -n \"$SLURM_NTASKS\" ] && ./p $SLURM_NTASKS\n./p $SLURM_CPUS_PER_TASK", "W:unset-variable"},
+    {SLURM "mpirun -np $SLURM_NTASKS ./p $SLURM_NTASKS_PER_NODE", ""},
+    {"#SBATCH -N 2 --tasks-per-node=4\nmpirun -np $SLURM_NTASKS ./p $SLURM_NTASKS_PER_NODE", ""},
+    {"#SBATCH -N 2\nsrun bash -c './p $SLURM_NTASKS' ${SLURM_NTASKS:-1}", ""},
+    {ONE_NODE "./p $SLURM_NTASKS_PER_NODE", "W:unset-variable"},
+    {ONE_NODE "#SBATCH --gres=gpu:2\n./p $SLURM_GPUS_PER_NODE $SLURM_GPUS_ON_NODE", "W:unset-variable"},
+    {ONE_NODE "#SBATCH --gpus-per-node=2\n./p $SLURM_GPUS_PER_NODE $SLURM_MEM_PER_NODE", ""},
+    {ONE_NODE "#SBATCH --mem=1G\n./p $SLURM_MEM_PER_CPU", "W:unset-variable"},
+    {ONE_NODE "echo \"SLURM_GPUS: $SLURM_GPUS\"", ""},
+    {ONE_NODE "./p $SLURM_ARRAY_TASK_ID", ""},
+};
+
+static const Case continuations[] = {
+    {ONE_NODE "./p --in a \\ \n  --out b", "E:broken-continuation"},
+    {ONE_NODE "./p --in a\\\t \n  --out b", "E:broken-continuation"},
+    {ONE_NODE "./p --in a \\ # the input\n  --out b", "E:broken-continuation"},
+    {ONE_NODE "./p --in a \\   # the input\n  --out b", "E:broken-continuation"},
+    {ONE_NODE "mpirun -np 4 \\  \n  ./p", "W:broken-continuation"},
+    {ONE_NODE "./p --in a \\\n  --out b\\ c \\\\ \n./q", ""},
+    {ONE_NODE "ls | cut -f1 -d\\ \nls | tr -d \\ \nIFS=\\ \n./p", ""},
+    {ONE_NODE "# ./p \\ \n./p 'a \\ \n-b'\ncat <<E\na \\ \n-b\nE", ""},
 };
 
 static const Case blanks[] = {
@@ -229,6 +300,14 @@ static const Case blanks[] = {
     {ONE_NODE "X=${Y:-\"a\n<b>\n\"}", ""},
     {ONE_NODE "{{command}}", "W:unfilled-blank"},
     {ONE_NODE "DATA=/path/to/data", "W:unfilled-blank"},
+    {ONE_NODE "cd YOUR_PROJECT_DIR", "W:unfilled-blank"},
+    {ONE_NODE "source /home/your_id/env/bin/activate\nKEY=\"<your key>\"", "W:unfilled-blank W:unfilled-blank"},
+    {ONE_NODE "YOUR_DIR=/a\nexport YOUR_DIR\ncd $YOUR_DIR/${YOUR_RUN}\nyour_step listen2your_heart", ""},
+    {ONE_NODE "./p --lr {{lr}}\n./p --lr=\"{{ run.lr }}\"\nmodule load {{ mpi }}", "W:unfilled-blank W:unfilled-blank W:unfilled-blank"},
+    {ONE_NODE "./p -o ${out}/{{name}}.log", "W:unfilled-blank"},
+    {ONE_NODE "sed s/{{lr}}/1/ a\n./p '{{q}}' \"Say {{q}}\" {{a,b},c} ${t//{{lr}}/1}\ndocker ps --format {{.ID}}", ""},
+    {FLUX "flux run --output={{id}}.{{task.id}} ./p {{tmpdir}}", ""},
+    {FLUX "flux run ./p --lr {{lr}}", "W:unfilled-blank"},
     {ONE_NODE "pw.x <scf.in> scf.out\nsort <a >b\necho '<name>' /path/to/x # <name>", ""},
 };
 
@@ -252,6 +331,8 @@ static const Case masks[] = {
 static const Case headers[] = {
     {"#SBATCH -J fit_%j", "W:log-name"},
     {"#SBATCH -c 4\nhost=$(srun -n 1 hostname)", ""},
+    {"#SBATCH -c 4\nsrun hostname\nsrun ./p", "W:step-settings"},
+    {"#SBATCH -c 4\nsrun nvidia-smi -L", ""},
     {"#SBATCH -J 50%", ""},
     {"#PBS -?\na \"\n#PBS -N late\n\"", ""},
     {"HEADER=\"\n#SBATCH -N $n\n#PBS -t $time\n\"", ""},
@@ -294,6 +375,7 @@ static const struct {
 } fixes[] = {
     {SLURM "srun -np 4 --workdir=/a ./p", SLURM "srun -n 4 --chdir=/a ./p"},
     {SLURM "srun \\\n --mem=1.5G --cpus_per_task=1 ./p", SLURM "srun \\\n --mem=1536M --cpus-per-task=1 ./p"},
+    {SLURM "srun A=1 B=2 ./p \\ \t\n -v", SLURM "srun env A=1 B=2 ./p \\\n -v"},
     {FLUX "flux mini run --label ./p", FLUX "flux run --label-io ./p"},
     {FLUX "flux run --gpus-per-t=1 ./p", FLUX "flux run --gpus-per-t=1 ./p"},
 };
@@ -333,6 +415,8 @@ static const struct {
     {endings, COUNT_OF(endings)},
     {signals, COUNT_OF(signals)},
     {idle_nodes, COUNT_OF(idle_nodes)},
+    {variables, COUNT_OF(variables)},
+    {continuations, COUNT_OF(continuations)},
     {blanks, COUNT_OF(blanks)},
     {masks, COUNT_OF(masks)},
     {headers, COUNT_OF(headers)},

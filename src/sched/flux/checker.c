@@ -31,7 +31,6 @@ static const LintRule rules[] = {
      .meaning = "`flux queue drain` succeeds even if the jobs that it waited for failed."},
     {.name = "fatal-signal", .check = flux_check_signal,
      .meaning = "Under `flux batch`, `--signal` shuts Flux down on the job's nodes: USR1 and USR2 on all but the first, and TERM, INT, HUP, QUIT and ALRM on all. `hpcgen submit` avoids that."},
-    {.name = "unset-variable", .check = flux_check_variables},
     {0},
 };
 /* clang-format on */
@@ -57,7 +56,10 @@ const Checker flux_checker = {
     .missing_folder_always_fails = true,
     .needs_absolute_folder = true,
     .job_commands = (const char *const[]){"flux cancel", "flux jobs", NULL},
+    .runs_inside_other_jobs = true,
 
+    .why_unset = flux_why_unset,
+    .fills_field = flux_fills_field,
     .check_lookalike = flux_check_lookalike,
     .takes_templates = takes_templates,
     .adds_up = adds_up,

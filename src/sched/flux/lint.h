@@ -6,7 +6,8 @@
 /* lint_text.c */
 void flux_check_encoding(Lint *lint);
 void flux_check_lookalike(Lint *lint, const Lookalike *line);
-void flux_check_variables(Lint *lint);
+const char *flux_why_unset(const Lint *lint, const char *name);
+bool flux_fills_field(const char *name);
 
 /* lint_steps.c */
 void flux_check_step_options(Lint *lint);

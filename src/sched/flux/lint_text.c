@@ -59,16 +59,18 @@ void flux_check_lookalike(Lint *lint, const Lookalike *line)
                       text_format("%s ", sentinel));
 }
 
-static const char *why_unset(const Lint *lint, const char *name)
+const char *flux_why_unset(const Lint *lint, const char *name)
 {
     static const char *const only_in_tasks[] = {"FLUX_JOB_ID",     "FLUX_JOB_SIZE",
                                                 "FLUX_JOB_NNODES", "FLUX_JOB_TMPDIR",
                                                 "FLUX_TASK_RANK",  NULL};
-    bool is_anothers = scheduler_of_variable(name) != lint->scheduler;
-    return is_anothers || text_is_among(name, only_in_tasks) ? "in a Flux batch script" : NULL;
+    (void)lint;
+    return text_is_among(name, only_in_tasks) ? "in a Flux batch script" : NULL;
 }
 
-void flux_check_variables(Lint *lint)
+bool flux_fills_field(const char *name)
 {
-    check_variables(lint, why_unset);
+    static const char *const tags[] = {"id",   "jobid", "name", "nnodes", "node",   "ntasks",
+                                       "rank", "size",  "task", "taskid", "tmpdir", NULL};
+    return text_is_among(text_copy(name, strcspn(name, ".")), tags);
 }

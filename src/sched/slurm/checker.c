@@ -38,9 +38,12 @@ static const LintRule rules[] = {
     {.name = "removed-command", .check = slurm_check_removed_commands},
     {.name = "late-trap", .check = slurm_check_late_trap,
      .meaning = "The shell runs a trap only after its present command has ended, which is too late for `--signal=B:`."},
+    {.name = "lost-signal", .check = slurm_check_lost_signal,
+     .meaning = "Without `B:`, `--signal` goes only to srun's tasks, and not to the script's trap."},
     {.name = "step-settings", .check = slurm_check_step_settings,
      .meaning = "srun lacks the CPUs under Slurm 22.05 and 23.02, and the environment after `--export=NONE`."},
-    {.name = "unset-variable", .check = slurm_check_variables},
+    {.name = "step-copies", .check = slurm_check_inherited_tasks,
+     .meaning = "srun also ignores `--ntasks-per-node` if the header counts more tasks."},
 
     /* slurm_check_partition reports these. */
     {.name = "site-gpus",
@@ -61,6 +64,7 @@ const Checker slurm_checker = {
     .node_rank_variable = "SLURM_NODEID",
     .job_commands = (const char *const[]){"sbatch", "scancel", "squeue", NULL},
 
+    .why_unset = slurm_why_unset,
     .check_lookalike = slurm_check_lookalike,
     .adds_up = slurm_adds_up,
     .read_as_run = slurm_read_as_run,

@@ -39,8 +39,10 @@ bool slurm_adds_up(const NativeOption *option);
 
 /* lint_body.c */
 void slurm_check_step_settings(Lint *lint);
-void slurm_check_variables(Lint *lint);
+void slurm_check_inherited_tasks(Lint *lint);
+const char *slurm_why_unset(const Lint *lint, const char *name);
 void slurm_check_late_trap(Lint *lint);
+void slurm_check_lost_signal(Lint *lint);
 
 /* lint_srun.c */
 void slurm_check_srun_options(Lint *lint);
