@@ -12,10 +12,11 @@ static const char *stray_backslash(const Lint *lint, const ShellWord *word)
     if (text_starts_with(start, "\\ #"))
         return start;
 
-    const char *end = lint->text + word->end;
-    if (word->end - word->start < 2 || end[-2] != '\\' || !strchr(" \t", end[-1]))
+    size_t length = word->end - word->start;
+    if (length < 2 || start[length - 2] != '\\' || !strchr(" \t", start[length - 1]))
         return NULL;
 
+    const char *end = start + length;
     char next = end[strspn(end, " \t")];
     return next == '\n' || next == '#' ? end - 2 : NULL;
 }
@@ -49,19 +50,23 @@ static void check_backslash(Lint *lint, const ShellCommand *command, const Shell
         finding_offer_fix(finding, offset + 1, blanks, "");
 }
 
+static void check_command(Lint *lint, const ShellCommand *command)
+{
+    for (size_t i = 0; i < command->count; i++) {
+        const char *backslash = stray_backslash(lint, &command->words[i]);
+        if (backslash) {
+            check_backslash(lint, command, &command->words[i], backslash);
+            return;
+        }
+    }
+}
+
 void check_continuations(Lint *lint)
 {
     if (!strstr(lint->text, "\\ ") && !strstr(lint->text, "\\\t"))
         return;
 
-    for (size_t i = 0; i < lint->scan.command_count; i++) {
-        const ShellCommand *command = &lint->scan.commands[i];
-        for (size_t j = 0; j < command->count && !command->place.is_text; j++) {
-            const char *backslash = stray_backslash(lint, &command->words[j]);
-            if (backslash) {
-                check_backslash(lint, command, &command->words[j], backslash);
-                break;
-            }
-        }
-    }
+    for (size_t i = 0; i < lint->scan.command_count; i++)
+        if (!lint->scan.commands[i].place.is_text)
+            check_command(lint, &lint->scan.commands[i]);
 }

@@ -76,8 +76,9 @@ static void check_log_folder(Lint *lint, const Option *option, const char *patte
         return;
     }
 
+    /* The working folder has a rule of its own. */
     const char *folder = known_folder(lint, pattern);
-    if (findings_have(&lint->findings, at) ||
+    if (text_equal(folder, ".") || findings_have(&lint->findings, at) ||
         !is_missing(lint, path_join(lint->import.request.chdir, folder)))
         return;
 

@@ -359,6 +359,7 @@ static const Case folders[] = {
     {"#SBATCH -o absent/%u/%j.out", "W:log-folder"},
     {"#SBATCH -o /absent/%j.out", ""},
     {"#SBATCH -o /usr/absent/%j.out", "W:log-folder"},
+    {"#SBATCH -D absent -o fit.out", "W:working-folder"},
     {"#SBATCH -o tmp/%u/%j.out", ""},
     {"#SBATCH -a 1-4 -o absent%a/%j.out", "W:log-folder"},
     {"#SBATCH -o tmp/%j/out", "W:log-folder"},
