@@ -49,6 +49,13 @@ typedef struct Launcher {
     bool can_overlap;
     /* It looks for a program in the working folder too, and not only on PATH. */
     bool searches_folder;
+    /* It does not take a relative folder from the script's. It opens a step's files, too, only once
+     * it is in that folder. */
+    bool needs_full_paths;
+    /* What it puts before a line of rank 0 when it is asked to; or NULL. */
+    const char *label;
+    /* It pads a rank's number there to the width of the last. */
+    bool pads_labels;
     /* Only some sites have it, so `port` replaces it on any other. */
     bool belongs_to_site;
     /* It gives each task the GPUs that it asks for, and no others. Otherwise the script does so. */

@@ -10,6 +10,14 @@ const LineOption *line_option(const LaunchLine *line, const char *name)
     return NULL;
 }
 
+bool line_has_field(const LaunchLine *line, StepField field)
+{
+    for (size_t i = 0; i < line->option_count; i++)
+        if (line->options[i].field == field)
+            return true;
+    return false;
+}
+
 const char *line_subcommand(const ShellCommand *command)
 {
     size_t index = command->name + 1;

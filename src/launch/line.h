@@ -64,6 +64,7 @@ typedef struct {
 
 /* The last, or NULL. */
 const LineOption *line_option(const LaunchLine *line, const char *name);
+bool line_has_field(const LaunchLine *line, StepField field);
 /* The word after the command's name; "" if there is none. */
 const char *line_subcommand(const ShellCommand *command);
 /* ` --ntasks=4`, from its spelling up to the value; "" if the size is absent. */

@@ -84,6 +84,7 @@ const Launcher mpirun_launcher = {
     .counts_slots = true,
     .can_overlap = true,
     .searches_folder = true,
+    .label = "[1,0]<stdout>:",
     .needs_mpi = true,
     .unbinding_option = "--bind-to none",
     .other_signals = OTHER_SIGNALS_LOST_WITH_SEVERAL_TASKS,

@@ -1,37 +1,10 @@
 #include "port/changes.h"
 
 #include "port/options.h"
+#include "port/regions.h"
 #include "port/step.h"
 
 #include <string.h>
-
-static bool may_repeat(const ShellScan *scan, const ShellPlace *start)
-{
-    for (const ShellPlace *place = start; place; place = scan_outer_place(scan, place))
-        if (scan->blocks[place->block].kind == BLOCK_LOOP)
-            return true;
-    return scan_function_of(scan, start) != NULL;
-}
-
-bool changes_steps_fit_together(const Port *port)
-{
-    Number in_background = 0;
-    Number in_foreground = 0;
-
-    for (size_t i = 0; i < port->line_count; i++) {
-        const PortLine *line = &port->lines[i];
-        Step step = port_step(port, line, UNSET);
-        Number cpus = quantity_count(quantity_product(step.tasks_per_node, step.cpus_per_task));
-        if (!is_set(cpus) || (step.in_background && may_repeat(&port->scan, &line->command->place)))
-            return false;
-
-        if (step.in_background)
-            in_background += cpus;
-        else
-            in_foreground = number_max(in_foreground, cpus);
-    }
-    return in_background + in_foreground <= port->new_job.cpus_per_node;
-}
 
 /* What depends on the other steps, which no line shows by itself. */
 static void mark_neighbours(Port *port, const PortLine *line, const Step *step)
@@ -42,8 +15,17 @@ static void mark_neighbours(Port *port, const PortLine *line, const Step *step)
 
     bool reserves_gpus =
         step->gpus_per_task.word || (step->gpus_per_node.word && !port->new_job.whole_nodes);
-    if (step->overlaps && !line->to->can_overlap && (reserves_gpus || !port->steps_fit_together))
+    bool shares = step->overlaps && line->has_neighbours;
+    if (shares && !line->to->can_overlap && (reserves_gpus || !line->fits_beside_others))
         port_mark(port, place, "%s waits for the CPUs and GPUs that another step has", to);
+
+    /* The old launcher's ranks could move to the job's idle cores. */
+    bool is_now_bound = !from->scheduler && line->to->scheduler && line->to->can_overlap;
+    if (shares && is_now_bound && step->in_background)
+        port_mark(port, place,
+                  "%s may bind steps that overlap to the same cores; let them wait for each "
+                  "other's, if they need not run at once",
+                  to);
 
     /* It starts its helpers with a step of the scheduler's, which does not overlap. */
     if (step->overlaps && !line->to->scheduler && from->scheduler && port->plan.nodes > 1)
@@ -110,6 +92,35 @@ static void note_rank(Port *port, const PortLine *line, const Step *step)
                                     from->rank_variable, line->to->rank_variable));
 }
 
+/* What reads the output may count on the form of its labels. */
+static void mark_labels(Port *port, const PortLine *line, const Step *step)
+{
+    enum {
+        MOST_RANKS_OF_ONE_DIGIT = 10
+    };
+
+    const LaunchLine *old = &line->line;
+    if (!line_has_field(old, FIELD_LABEL) || !line->to->label)
+        return;
+
+    Number tasks = quantity_count(step->tasks);
+    bool may_be_padded = old->launcher->pads_labels != line->to->pads_labels &&
+                         (!is_set(tasks) || tasks > MOST_RANKS_OF_ONE_DIGIT);
+    bool is_alike = text_equal(old->launcher->label, line->to->label) && !old->of_other_maker;
+    if (is_alike && !may_be_padded)
+        return;
+
+    const char *change = text_format(
+        "%s labels each line in another form, such as '%s%s'", launcher_command(line->to),
+        may_be_padded && line->to->pads_labels ? " " : "", line->to->label);
+    const ShellPlace *place = &line->command->place;
+    if (regions_is_captured(&port->scan, place) || scan_function_of(&port->scan, place) ||
+        line_has_field(old, FIELD_OUTPUT))
+        port_mark(port, old->span.start, "%s; see to whatever reads them", change);
+    else
+        port_note(port, change);
+}
+
 void changes_mark_launcher(Port *port, const PortLine *line, const Step *step)
 {
     const Strings *mpi_modules = &port->plan.partition->mpi_modules;
@@ -139,6 +150,7 @@ void changes_mark_launcher(Port *port, const PortLine *line, const Step *step)
     note_status(port, line, step);
     note_rank(port, line, step);
     mark_neighbours(port, line, step);
+    mark_labels(port, line, step);
     mark_signal(port, line);
     mark_gpu_mask(port, line);
     port_mark_other_options(port, line);

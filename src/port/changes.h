@@ -3,8 +3,6 @@
 
 #include "port/lines.h"
 
-/* One node is sure to have the CPUs for all the steps that may run at once. */
-bool changes_steps_fit_together(const Port *port);
 /* For any line. */
 void changes_mark_sizes(Port *port, const PortLine *line);
 /* For a line that is written again. */

@@ -92,6 +92,20 @@ static bool may_be_unknown_launcher(const Port *port, const ShellCommand *comman
     return looks_like_one && !defines_function(port, name);
 }
 
+static void mark_source_command(Port *port, const ShellCommand *command)
+{
+    const char *name = scan_command_name(command);
+    size_t place = command->words[command->name].start;
+    const Launcher *own = port->from->launcher;
+
+    if (own && text_equal(line_subcommand(command), own->background_subcommand))
+        port_mark(port, place,
+                  "%s %s is left as it is; write '%s ... &' and a 'wait', and port it again", name,
+                  own->background_subcommand, launcher_command(own));
+    else
+        port_mark(port, place, "%s is the other scheduler's command", name);
+}
+
 static void port_command(Port *port, const ShellCommand *command)
 {
     const char *name = scan_command_name(command);
@@ -109,7 +123,7 @@ static void port_command(Port *port, const ShellCommand *command)
 
     if (is_source_command(port, name) && !command->place.is_text) {
         if (!replace_query(port, words, count))
-            port_mark(port, span.start, "%s is the other scheduler's command", name);
+            mark_source_command(port, command);
         regions_set(port, span, REGION_DONE);
     } else if (asks_version) {
         regions_set(port, span, REGION_DONE);

@@ -8,6 +8,8 @@
 /* What a scheduler's variable holds. */
 typedef enum {
     MEANS_JOB_ID,
+    /* A small number that is made from the id, to count with. */
+    MEANS_JOB_NUMBER,
     MEANS_NODES,
     MEANS_TASKS,
     MEANS_CPUS_PER_TASK,
@@ -76,6 +78,8 @@ typedef struct Dialect {
     const char *(*define)(const Plan *plan, Meaning meaning);
     /* The job's id as a shell word that gives a number, if `define` gives none; else NULL. */
     const char *numeric_job_id;
+    /* The pattern of a job's log, if its header names none; or NULL. */
+    const char *default_log;
 
     /* The programs that it brings. It ends with NULL. */
     const char *const *commands;

@@ -4,12 +4,15 @@
 #include "job/advice.h"
 #include "launch/read.h"
 #include "port/changes.h"
+#include "port/neighbours.h"
 #include "port/options.h"
 #include "port/regions.h"
+#include "port/start.h"
 #include "port/step.h"
 #include "port/verify.h"
 #include "script/launch.h"
 #include "util/mem.h"
+#include "util/shell.h"
 
 #include <string.h>
 
@@ -30,7 +33,7 @@ static bool write_step(const Port *port, Templates *templates, const PortLine *l
 }
 
 /* The site's advice is for a job, so it is asked about one of the step's size. */
-static const char *advised_options(const Port *port, const Launcher *launcher, const Step *step)
+static Plan plan_of_step(const Port *port, const Launcher *launcher, const Step *step)
 {
     Plan plan = port->plan;
     plan.launcher = launcher;
@@ -40,10 +43,50 @@ static const char *advised_options(const Port *port, const Launcher *launcher, c
     plan.cpus_per_task = number_max(quantity_count(step->cpus_per_task), 1);
     plan.gpus_per_node = number_max(quantity_count(step->gpus_per_node), 0);
     plan.gpus_per_task = number_max(quantity_count(step->gpus_per_task), 0);
-    plan.advice = advice_choose(&plan);
 
-    Strings options = launch_advised_options(&plan);
-    return options.count > 0 ? text_format(" %s", strings_join(&options, " ")) : "";
+    /* The port writes this line itself, so advice for bound threads applies. */
+    plan.request.script = NULL;
+    plan.advice = advice_choose(&plan);
+    return plan;
+}
+
+/* An advised option that names a variable keeps the site from setting it, and then the advice sets
+ * it. A script's own choice stands, and the workers that Python forks must not be pinned. */
+static void add_advised_variables(const Port *port, PortLine *line, const Plan *plan,
+                                  const char *options)
+{
+    const char *program = lines_program(line)->text;
+    if (strstr(program, "python") || strstr(program, "torch") || text_ends_with(program, ".py"))
+        return;
+
+    Strings variables = {0};
+    for (size_t i = 0; i < plan->advice.taken.count; i++) {
+        const Strings *environment = &plan->advice.taken.items[i]->environment;
+        for (size_t j = 0; j < environment->count; j++) {
+            const char *assignment = environment->items[j];
+            const char *name = text_copy(assignment, strcspn(assignment, "="));
+            if (!strcasestr(options, name))
+                continue;
+            if (start_first_mention(port, name))
+                return;
+
+            strings_format(&variables, "%s=%s", name,
+                           shell_quote_posix(assignment + strlen(name) + 1));
+        }
+    }
+    strings_extend(&line->variables, &variables);
+}
+
+static const char *take_advice(const Port *port, PortLine *line, const Step *step)
+{
+    Plan plan = plan_of_step(port, line->to, step);
+    Strings advised = launch_advised_options(&plan);
+    if (advised.count == 0)
+        return "";
+
+    const char *options = text_format(" %s", strings_join(&advised, " "));
+    add_advised_variables(port, line, &plan, options);
+    return options;
 }
 
 static void mark_difference(Port *port, const PortLine *line, const char *written)
@@ -76,7 +119,7 @@ static const char *gap_before_program(const Port *port, ShellSpan span)
     return text_format(" \\\n%s", text_copy(indent, strspn(indent, " \t")));
 }
 
-static bool rewrite_line(Port *port, Templates *templates, const PortLine *line, const Step *step,
+static bool rewrite_line(Port *port, Templates *templates, PortLine *line, const Step *step,
                          Error *error)
 {
     const char *start;
@@ -88,7 +131,7 @@ static bool rewrite_line(Port *port, Templates *templates, const PortLine *line,
 
     ShellSpan span = line->line.span;
     const char *options = port_carry_options(port, line);
-    const char *text = text_format("%s%s%s", start, advised_options(port, line->to, step), options);
+    const char *text = text_format("%s%s%s", start, take_advice(port, line, step), options);
     port_replace(port, span, text_format("%s%s", text, gap_before_program(port, span)));
     if (strstr(text, " env "))
         changes_mark_program_of_env(port, line);
@@ -196,11 +239,21 @@ static void leave_line(Port *port, PortLine *line)
     port->has_left_line = true;
 }
 
+/* Steps that overlap may be bound to the same cores, so those that fit get their own. GPUs have to
+ * be shared in any case. */
+static bool gets_own_cores(const Port *port, const PortLine *line)
+{
+    return !line->line.launcher->scheduler && line->to->scheduler && line->to->can_overlap &&
+           line->fits_beside_others && port->plan.gpus_per_node == 0;
+}
+
 static bool port_line(Port *port, Templates *templates, PortLine *line, Error *error)
 {
     Step step = port_step(port, line, UNSET);
     line->to = lines_launcher_on_target(port, line->line.launcher, &step);
     regions_set(port, line->line.span, REGION_DONE);
+    if (line->has_neighbours && gets_own_cores(port, line))
+        step.overlaps = false;
 
     bool stays = line->to == line->line.launcher && keep_line(port, line, &step);
     if (!stays && (line->line.opaque || !step.tasks.word)) {
@@ -220,11 +273,27 @@ bool port_launchers(Port *port, Error *error)
     if (!templates_open(port->to, port->plan.launcher, &templates, error))
         return false;
 
-    port->steps_fit_together = port->has_background_step && changes_steps_fit_together(port);
+    neighbours_fit(port);
     for (size_t i = 0; i < port->line_count; i++) {
         changes_mark_sizes(port, &port->lines[i]);
         if (!port_line(port, &templates, &port->lines[i], error))
             return false;
     }
     return true;
+}
+
+void port_line_variables(Port *port)
+{
+    for (size_t i = 0; i < port->line_count; i++) {
+        const PortLine *line = &port->lines[i];
+        if (line->variables.count == 0)
+            continue;
+
+        /* After the likes of `nohup`, an assignment would be taken for the program. */
+        size_t start = line->line.span.start;
+        bool is_first = line->command->words[0].start == start;
+        port_insert(
+            port, start,
+            text_format("%s%s ", is_first ? "" : "env ", strings_join(&line->variables, " ")));
+    }
 }

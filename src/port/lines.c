@@ -145,8 +145,25 @@ static void read_input(LaunchLine *line, bool has_input)
     step->copies_input = has_input && step->copies_input;
 }
 
+static Strings names_run_in_background(const ShellScan *scan)
+{
+    Strings names = {0};
+    for (size_t i = 0; i < scan->command_count && names.count < MOST_NAMES; i++)
+        if (scan_in_background(scan, &scan->commands[i].place))
+            strings_add_once(&names, scan_command_name(&scan->commands[i]));
+    return names;
+}
+
+static bool runs_in_background(const ShellScan *scan, const ShellPlace *place, const Strings *names)
+{
+    const char *function = scan_function_of(scan, place);
+    return scan_in_background(scan, place) || (function && strings_contain(names, function));
+}
+
 void lines_find(Port *port)
 {
+    Strings background_names = names_run_in_background(&port->scan);
+
     for (size_t i = 0; i < port->scan.command_count; i++) {
         PortLine found = {.command = &port->scan.commands[i]};
         LaunchLine *line = &found.line;
@@ -160,7 +177,8 @@ void lines_find(Port *port)
             line->step.binds_gpus = true;
         line->step.needs_folder_search =
             line->launcher->searches_folder && may_be_in_folder(port, line);
-        line->step.in_background = scan_in_background(&port->scan, &found.command->place);
+        line->step.in_background =
+            runs_in_background(&port->scan, &found.command->place, &background_names);
         read_input(line, found.command->place.has_input);
         port->has_background_step = port->has_background_step || line->step.in_background;
         found.choice_count = count_choices(port, line->step);

@@ -11,6 +11,15 @@ typedef struct PortLine {
     size_t choice_count;
     /* The launcher that it has in the ported script. NULL until that is written. */
     const Launcher *to;
+    /* A `NAME=VALUE` for each variable that the port sets for this line alone. */
+    Strings variables;
+
+    /* Another line's step, or another of its own, may run at the same time. */
+    bool has_neighbours;
+    /* The first of those lines; NULL if there are none, or if their steps cannot be counted. */
+    const struct PortLine *group;
+    /* The new job has CPUs for all of them at once. */
+    bool fits_beside_others;
 } PortLine;
 
 /* Fills port->lines. */

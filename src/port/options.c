@@ -1,6 +1,7 @@
 #include "port/options.h"
 
 #include "port/renaming.h"
+#include "util/mem.h"
 #include "util/shell.h"
 
 #include <string.h>
@@ -21,16 +22,59 @@ static bool is_in_step(const LineOption *option)
     return option->field == FIELD_IMPLIED || step_size(&(Step){0}, option->field);
 }
 
-/* NULL if the launcher has nothing like it. */
-static const char *respelt(const Port *port, const LineOption *option, const Launcher *to)
+/* The option is a folder, or a file of a line that also has a folder. */
+static bool depends_on_folder(const LaunchLine *line, const LineOption *option)
 {
-    const char *spelling = to->spellings[option->field];
+    StepField field = option->field;
+    bool is_file = field == FIELD_OUTPUT || field == FIELD_ERROR || field == FIELD_INPUT;
+    return field == FIELD_CHDIR || (is_file && line_has_field(line, FIELD_CHDIR));
+}
+
+static bool is_full_path(const char *path)
+{
+    static const char *const starts[] = {"/", "$PWD", "${PWD}", "$HOME", "${HOME}", "$(realpath "};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (text_starts_with(path + strspn(path, "\"'"), starts[i]))
+            return true;
+    return false;
+}
+
+/* `path` is shell text. */
+static const char *as_full_path(const char *path)
+{
+    if (is_full_path(path))
+        return path;
+    if (strspn(path + strspn(path, "\""), "$`") > 0)
+        return text_format("\"$(realpath -ms -- %s)\"", path);
+    return text_format("\"$PWD\"/%s", path);
+}
+
+/* NULL if the launcher has nothing like it. */
+static const char *respelt(Port *port, const PortLine *line, const LineOption *option)
+{
+    const char *spelling = line->to->spellings[option->field];
     const char *value = option->value ? value_text(port, option) : "";
 
     /* Each launcher has patterns of its own for a file's name, and words for no file. */
     static const char *const no_file[] = {"none", "all", "0", NULL};
     if (!spelling || strchr(value, '%') || strstr(value, "{{") || text_is_among(value, no_file))
         return NULL;
+
+    /* The shell expands a tilde only at the start of a word. */
+    bool has_tilde = text_equal(value, "~") || text_starts_with(value, "~/");
+    if (has_tilde && port->text[option->value_span.start - 1] != '=')
+        value = text_format("\"$HOME\"%s", value + 1);
+
+    const Launcher *from = line->line.launcher;
+    if (from->needs_full_paths == line->to->needs_full_paths ||
+        !depends_on_folder(&line->line, option))
+        return text_format("%s%s", spelling, value);
+
+    if (line->to->needs_full_paths)
+        value = as_full_path(value);
+    else if (!is_full_path(value))
+        port_mark(port, line->line.span.start,
+                  "if %.200s is relative, it now starts in the script's folder", value);
     return text_format("%s%s", spelling, value);
 }
 
@@ -72,7 +116,7 @@ const char *port_carry_options(Port *port, const PortLine *line)
         if (is_in_step(option))
             continue;
 
-        const char *counterpart = respelt(port, option, line->to);
+        const char *counterpart = respelt(port, line, option);
         const char *assignment = assignment_of(port, option);
         if (counterpart)
             buffer_format(&options, " %s", counterpart);

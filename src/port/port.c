@@ -92,6 +92,7 @@ bool port_script(const Porting *porting, Ported *ported, Error *error)
     port_site_names(port);
     port_site_variables(port);
     port_variables(port);
+    port_line_variables(port);
     port_header(port);
 
     const char *edited = edits_apply(&port->edits, port->text);

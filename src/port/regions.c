@@ -15,8 +15,7 @@ Region region_at(const Port *port, size_t offset)
     return (Region)port->regions[offset];
 }
 
-/* A file, another command or a variable gets what is printed there. */
-static bool is_captured(const ShellScan *scan, const ShellPlace *place)
+bool regions_is_captured(const ShellScan *scan, const ShellPlace *place)
 {
     for (; place; place = scan_outer_place(scan, place))
         if (place->has_output || scan->blocks[place->block].kind == BLOCK_SUBSTITUTION)
@@ -40,7 +39,8 @@ static Region region_of(const ShellScan *scan, const ShellCommand *command)
         return REGION_OTHER;
 
     bool sets_variable = text_equal(line_subcommand(command), "-v");
-    return sets_variable || is_captured(scan, &command->place) ? REGION_OTHER : REGION_PRINTED;
+    return sets_variable || regions_is_captured(scan, &command->place) ? REGION_OTHER
+                                                                       : REGION_PRINTED;
 }
 
 void regions_find(Port *port)

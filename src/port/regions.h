@@ -15,5 +15,7 @@ typedef enum {
 } Region;
 
 void regions_find(Port *port);
+/* A file, another command or a variable gets what is printed there. */
+bool regions_is_captured(const ShellScan *scan, const ShellPlace *place);
 void regions_set(Port *port, ShellSpan span, Region region);
 Region region_at(const Port *port, size_t offset);

@@ -22,7 +22,7 @@ bool renaming_find(const Port *port, const char *name, Meaning *meaning)
         return false;
     if (port->old_job.nodes != 1 && text_equal(name, port->from->dialect->listing_variable))
         return false;
-    if (strings_contain(&port->defined, name))
+    if (strings_contain(&port->defined, name) || values_is_own(&port->values, name))
         return false;
     if (port_changes_scheduler(port))
         return renaming_new_name(port, *meaning) != NULL;

@@ -8,6 +8,8 @@
 #include "port/gpus.h"
 #include "port/hold.h"
 #include "port/lines.h"
+#include "port/neighbours.h"
+#include "port/own_log.h"
 #include "sched/allocation.h"
 #include "sched/job_script.h"
 #include "util/mem.h"
@@ -135,6 +137,7 @@ static void make_request(Port *port)
 
     port_undo_earlier_marks(port);
     mark_account(port);
+    own_log_keep_default_name(port);
     drop_what_target_lacks(port);
 
     request_override(request, porting->options);
@@ -156,6 +159,7 @@ bool port_request(Port *port, Error *error)
     const Invocation *to = &port->porting->to;
     make_request(port);
     lines_find(port);
+    neighbours_find(port);
     if (!choose_plan(to, &port->request, &port->plan, error))
         return false;
 

@@ -23,5 +23,7 @@ void port_site_names(Port *port);
 void port_site_variables(Port *port);
 /* variables.c */
 void port_variables(Port *port);
+/* launchers.c: the variables of single lines. It comes after every mark, which goes above them. */
+void port_line_variables(Port *port);
 /* header.c: puts the new header in place of the old one. */
 void port_header(Port *port);

@@ -1,6 +1,7 @@
 #include "port/start.h"
 
 #include "port/definitions.h"
+#include "port/job_id.h"
 #include "port/regions.h"
 #include "port/renaming.h"
 #include "port/sizes.h"
@@ -49,11 +50,13 @@ static bool is_read_in_text(const Port *port, const char *name)
 }
 
 /* As a shell word. NULL for what only a task has. */
-static const char *value_on_target(const Port *port, Meaning meaning)
+static const char *value_on_target(Port *port, Meaning meaning)
 {
     const Dialect *dialect = port->to->dialect;
     if (meaning == MEANS_RANK || meaning == MEANS_LOCAL_RANK)
         return NULL;
+    if (meaning == MEANS_JOB_ID && dialect->numeric_job_id)
+        return job_id_value(port, &(IdUses){.is_read_in_text = true});
     if (definitions_own_name(meaning)) {
         Number size = sizes_value(port, ON_TARGET, meaning);
         return size >= 0 ? text_format("%lld", size) : NULL;
@@ -71,12 +74,15 @@ static bool has_variable(const Start *start, const char *name)
     return false;
 }
 
-static void keep_names_read_in_text(const Port *port, Start *start)
+static void keep_names_read_in_text(Port *port, Start *start)
 {
     for (Meaning meaning = 0; meaning < MEANING_COUNT; meaning++) {
         for (const char *const *name = port->from->dialect->variables[meaning]; *name; name++) {
+            if (has_variable(start, *name) || !is_read_in_text(port, *name))
+                continue;
+
             const char *value = value_on_target(port, meaning);
-            if (value && !has_variable(start, *name) && is_read_in_text(port, *name))
+            if (value)
                 start_add_variable(
                     start, (StartVariable){.name = *name, .value = value, .is_exported = true});
         }

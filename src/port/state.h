@@ -41,7 +41,6 @@ typedef struct {
     struct PortLine *lines;
     size_t line_count;
     bool has_background_step;
-    bool steps_fit_together;
     /* A mark has named the site's MPI. */
     bool has_named_mpi;
     /* A launcher line is marked as one that could not be rewritten. */

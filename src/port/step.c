@@ -114,7 +114,7 @@ Step port_step(const Port *port, const PortLine *line, Number choice)
 
     if (!is_set(choice) && line->choice_count > 1)
         step.even = is_always_even(port, line);
-    step.overlaps = step.overlaps && port->has_background_step;
+    step.overlaps = step.overlaps && (step.in_background || line->has_neighbours);
     step.fills_job = quantity_count(step.tasks) == port->plan.tasks &&
                      quantity_count(step.nodes) == port->plan.nodes;
     return step;

@@ -4,6 +4,7 @@
 
 #include "port/definitions.h"
 #include "port/guards.h"
+#include "port/job_id.h"
 #include "port/regions.h"
 #include "port/renaming.h"
 #include "port/sizes.h"
@@ -12,11 +13,6 @@
 #include "util/shell.h"
 
 #include <string.h>
-
-enum {
-    /* So many bytes around a variable tell what it is used for. */
-    NEARBY = 100
-};
 
 /* How the script reads one variable. */
 typedef struct {
@@ -27,8 +23,6 @@ typedef struct {
     bool must_be_set;
     /* Up to this offset, the script has allowed for that. */
     size_t guarded_until;
-    /* Somewhere, it is taken for a number. */
-    bool is_counted_with;
 } VariableUse;
 
 typedef struct {
@@ -36,20 +30,46 @@ typedef struct {
     /* Those that have no counterpart. */
     VariableUse *lost;
     size_t lost_count;
+    IdUses of_id;
 } Uses;
 
-static void rename_assignment(Port *port, const ShellWord *word)
+/* A program or a launcher that looks for the old name would have found the script's value. */
+static bool is_for_programs(const Port *port, const ShellCommand *command, const char *name)
 {
+    const Launcher *launcher = port->from->launcher;
+    bool is_option = launcher && launcher->option_variables && port->line_count > 0 &&
+                     text_is_among(name, launcher->option_variables);
+    return is_option || *scan_command_name(command);
+}
+
+static void rename_assignment(Port *port, const ShellCommand *command, size_t index)
+{
+    const ShellWord *word = &command->words[index];
     const char *name = text_copy(word->text, strcspn(word->text, "="));
     if (!shell_is_name(name) || !text_starts_with(port->text + word->start, name))
         return;
 
-    ShellSpan span = {.start = word->start, .end = word->start + strlen(name)};
     Meaning meaning;
-    if (renaming_find(port, name, &meaning)) {
-        port_replace(port, span, renaming_new_name(port, meaning));
-        regions_set(port, span, REGION_DONE);
+    if (!renaming_find(port, name, &meaning))
+        return;
+
+    ShellSpan span = {.start = word->start, .end = word->start + strlen(name)};
+    const char *new_name = renaming_new_name(port, meaning);
+    regions_set(port, span, REGION_DONE);
+    if (text_equal(name, new_name))
+        return;
+
+    /* It is set for one command, which may be a program or one of the script's functions. */
+    if (index < command->name && *scan_command_name(command) && strchr(word->text, '=')) {
+        const char *value = text_copy(port->text + span.end, word->end - span.end);
+        port_insert(port, span.start, text_format("%s%s ", new_name, renaming_text(port, value)));
+        return;
     }
+
+    port_replace(port, span, new_name);
+    if (scheduler_of_variable(name) && is_for_programs(port, command, name))
+        port_mark(port, span.start, "this now sets %s, so whatever reads %s does not get it",
+                  new_name, name);
 }
 
 static void rename_assignments(Port *port)
@@ -58,32 +78,13 @@ static void rename_assignments(Port *port)
         const ShellCommand *command = &port->scan.commands[i];
         size_t assignments = scan_assignment_count(command);
         for (size_t j = 0; j < assignments; j++)
-            rename_assignment(port, &command->words[j]);
+            rename_assignment(port, command, j);
     }
-}
-
-/* As in `$((20000 + ID % 1000))`, or the last digits that make a TCP port. */
-static bool is_counted_with(const Port *port, const ShellVariable *variable)
-{
-    size_t start = variable->start;
-    while (start > 0 && variable->start - start < NEARBY && port->text[start - 1] != '\n')
-        start--;
-
-    const char *after = port->text + variable->end;
-    const char *near =
-        text_copy(port->text + start, variable->end - start + strnlen(after, NEARBY));
-    near = text_copy(near, strcspn(near, "\n"));
-
-    bool is_cut = after[0] == ':' && !variable->guarded && variable->start > 0 &&
-                  port->text[variable->start - 1] == '{';
-    return is_cut || strstr(near, "((") || strstr(near, "expr ") || strstr(near, "tail -c") ||
-           text_mentions(near, "bc");
 }
 
 static void note_use(const Port *port, const ShellVariable *variable, VariableUse *use)
 {
     use->is_read = true;
-    use->is_counted_with = use->is_counted_with || is_counted_with(port, variable);
     if (variable->start < use->guarded_until)
         return;
 
@@ -152,6 +153,8 @@ static void rename_uses(Port *port, Uses *uses)
 
         Meaning meaning;
         if (renaming_find(port, name, &meaning)) {
+            if (meaning == MEANS_JOB_ID && job_id_note_use(port, variable, &uses->of_id))
+                meaning = MEANS_JOB_NUMBER;
             note_use(port, variable, &uses->of_meaning[meaning]);
             port_replace(port, span, renaming_new_name(port, meaning));
         } else if (has_no_counterpart(port, name)) {
@@ -182,15 +185,16 @@ static void define_size(Port *port, Meaning meaning, bool exported)
     definitions_add(port, name, value < 0 ? NULL : text_format("%lld", value), exported);
 }
 
-static void define(Port *port, Meaning meaning, const VariableUse *use, bool exported)
+static void define(Port *port, Meaning meaning, const Uses *uses, bool exported)
 {
     const Dialect *dialect = port->to->dialect;
     if (meaning == MEANS_ARRAY_INDEX) {
-        stop_without_index(port, use, exported);
+        stop_without_index(port, &uses->of_meaning[meaning], exported);
     } else if (definitions_own_name(meaning)) {
         define_size(port, meaning, exported);
-    } else if (meaning == MEANS_JOB_ID && use->is_counted_with && dialect->numeric_job_id) {
-        definitions_add(port, renaming_new_name(port, meaning), dialect->numeric_job_id, exported);
+    } else if (meaning == MEANS_JOB_ID && dialect->numeric_job_id) {
+        definitions_add(port, renaming_new_name(port, meaning), job_id_value(port, &uses->of_id),
+                        exported);
     } else if (dialect->define && dialect->define(&port->plan, meaning)) {
         definitions_add(port, renaming_new_name(port, meaning),
                         dialect->define(&port->plan, meaning), exported);
@@ -208,10 +212,11 @@ void port_variables(Port *port)
     rename_assignments(port);
     rename_uses(port, &uses);
     port_task_variables(port, exported);
+    uses.of_id.is_read_in_text = exported[MEANS_JOB_ID];
 
     for (Meaning meaning = 0; meaning < MEANING_COUNT; meaning++)
         if (uses.of_meaning[meaning].is_read || exported[meaning])
-            define(port, meaning, &uses.of_meaning[meaning], exported[meaning]);
+            define(port, meaning, &uses, exported[meaning]);
 
     for (size_t i = 0; i < uses.lost_count; i++)
         if (uses.lost[i].must_be_set)

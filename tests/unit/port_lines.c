@@ -26,6 +26,8 @@ typedef struct {
 
 #define ONE "#SBATCH -n 1\n"
 #define TWO "#SBATCH -n 2 -c 1\n"
+#define FOUR "#SBATCH -N 1 -n 4 -c 1\n"
+#define EACH_GPU "#SBATCH -N 1 -n 8 -c 6 --gpus-per-task=1\n"
 #define TWO_BY_FOUR "#SBATCH -N 2 --ntasks-per-node=4\n"
 
 static const Case cases[] = {
@@ -161,8 +163,6 @@ static const Case cases[] = {
     {CORES, MPIRUN, TWO "f() { a $SLURM_NODEID; }\nexport -f f\nsrun bash -c f",
      .mark = "the same SLURM_NODEID"},
 
-    {CORES, CORONA, "#SBATCH -n 1\nport=$((SLURM_JOB_ID % 1000))", .has = {"--to=dec"}},
-
     /* What a launcher does unasked. */
     {CORES, CORONA, "#SBATCH -n 1\nsrun a.out", .has = {"--env=\"PATH=$PATH:.\""}},
     {CORES, CORONA, "#SBATCH -n 1\nsrun ./a.out", .lacks = "PATH"},
@@ -224,12 +224,73 @@ static const Case cases[] = {
     {CORES, MPIRUN, TWO "mpirun a", .has = {"\nmpirun a"}},
     {CORES, MPIRUN, TWO "srun -K a", .has = {"those that it ends, unlike mpirun"}},
 
+    /* Steps that run side by side. */
+    {MPIRUN, CORES, FOUR "mpirun -np 2 a &\nmpirun -np 2 b &\nwait", .lacks = "--overlap"},
+    {MPIRUN, CORES, FOUR "for i in 1 2; do\nmpirun -np 2 a &\nmpirun -np 2 b &\nwait\ndone",
+     .lacks = "--overlap"},
+    {MPIRUN, CORES, FOUR "for i in $*; do mpirun -np 2 a & done\nwait", .has = {"--overlap"},
+     .mark = "to the same cores"},
+    {MPIRUN, CORES, FOUR "f() { mpirun -np 2 a; }\nf &\nf &\nwait", .mark = "to the same cores"},
+    {MPIRUN, CORONA, FOUR "mpirun a\nfor i in $*; do mpirun -np 2 b & done\nwait\nmpirun c",
+     .has = {"another step has\nfor i"}, .mark = "waits for the CPUs"},
+
+    /* The job's id as a number, and in the name of its log. */
+    {CORES, CORONA, ONE "port=$((SLURM_JOB_ID % 1000))",
+     .has = {"$((HPCGEN_JOB_NUMBER % 1000))", "% 9999991))"}},
+    {CORES, CORONA, ONE "a --seed $SLURM_JOB_ID\necho $SLURM_JOB_ID",
+     .has = {"--seed $HPCGEN_JOB_NUMBER", "echo $HPCGEN_JOB_ID", "f58plain"}},
+    {CORES, CORONA, ONE "p=${SLURM_JOB_ID: -4}", .has = {"${HPCGEN_JOB_NUMBER: -4}"}},
+    {CORES, CORONA, ONE "j=$SLURM_JOB_ID\na $((j + 1))", .has = {"j=$HPCGEN_JOB_NUMBER"}},
+    {CORES, CORONA, ONE "j=$SLURM_JOB_ID\na $((j + 1)) r$j", .mark = "no small number"},
+    {CORES, CORONA, ONE "a $SLURM_JOB_ID", .has = {"JOB_ID=$(flux job id --to=dec"},
+     .mark = "no small number"},
+    {CORES, CORONA, ONE "export RUN=$SLURM_JOB_ID", .has = {"--to=dec", "19 digits"}},
+    {CORES, CORONA, ONE "mkdir r$SLURM_JOB_ID-$((1 + 1))", .lacks = "--to=dec"},
+    {CORES, CORONA, ONE "a --seed=$SLURM_JOB_ID\ncat r$SLURM_JOB_ID", .mark = "no longer the id"},
+    {CORES, CORONA, ONE "cp slurm-$SLURM_JOB_ID.out $((SLURM_JOB_ID % 2))",
+     .has = {"--output=slurm-{{id.f58plain}}.out", "slurm-$HPCGEN_JOB_ID.out",
+             "JOB_ID=$(flux job id --to=f58plain"}},
+    {CORES, CORONA, ONE "#SBATCH -o a-%j.log\nj=$SLURM_JOB_ID\ncat a-$j.log",
+     .has = {"JOB_ID=$(flux job id --to=f58plain"}, .mark = "no small number"},
+    {CORES, CORONA, ONE "# slurm-$ID.out\nslurm-tool", .lacks = "--output"},
+    {CORONA, CORES, "#flux: -N 1\ntail flux-*.out", .has = {"--output=flux-%j.out"}},
+    {CORONA, CORONA, "#flux: -N 1 --output=a-{{id.dec}}\na", .has = {"a-{{id.dec}}"}},
+
+    /* A step's folder, and the labels of its output. */
+    {CORES, CORONA, ONE "srun --chdir=d -o log a",
+     .has = {"--cwd=\"$PWD\"/d --output=\"$PWD\"/log"}},
+    {MPIRUN, CORONA, TWO "mpirun -wdir \"$d\" ./a", .has = {"--cwd=\"$(realpath -ms -- \"$d\")\""}},
+    {MPIRUN, CORES, TWO "mpirun -wdir ~/d ./a", .has = {"--chdir=\"$HOME\"/d"}},
+    {CORONA, CORES, "#flux: -N 1\nflux run --cwd=d a", .mark = "if d is relative"},
+    {CORES, MPIRUN, TWO "srun -l a | sort", .mark = "such as '[1,0]<stdout>:'"},
+    {CORES, MPIRUN, TWO "srun -l a", .has = {"note: mpirun labels"}},
+    {CORES, CORONA, TWO "srun -l a | sort", .lacks = "labels"},
+    {CORES, CORONA, "#SBATCH -n 11 -c 1\nx=$(srun -l a)", .mark = "labels each line"},
+
+    /* The scheduler's variables, where the script sets them. */
+    {CORES, CORONA, ONE "export SLURM_NTASKS=4\na $SLURM_NTASKS",
+     .has = {"export SLURM_NTASKS=4\na $SLURM_NTASKS"}},
+    {CORES, CORONA, TWO "export SLURM_NTASKS=$((SLURM_NTASKS / 2))", .mark = "does not get it"},
+    {CORES, CORONA, TWO "SLURM_NTASKS=1 a", .has = {"HPCGEN_TASKS=1 SLURM_NTASKS=1 a"}},
+    {CORES, GPUS, "#SBATCH -N 1 -G 1\nexport SLURM_NTASKS=2\nsrun a\nsrun -n 4 b",
+     .lacks = "--ntasks=1 ", .mark = "same number of tasks"},
+
+    /* Corona's pinning of threads. */
+    {GPUS, CORONA, EACH_GPU "srun a",
+     .has = {"\nOMP_PLACES=threads OMP_PROC_BIND=spread flux run"}},
+    {GPUS, CORONA, EACH_GPU "export OMP_PROC_BIND=close\nsrun a", .lacks = "OMP_PLACES"},
+    {GPUS, CORONA, EACH_GPU "srun python a.py", .lacks = "OMP_PLACES"},
+    {CORONA, CORES, "#flux: -N 1\nflux run -o mpibind=omp_places,omp_proc_bind a",
+     .lacks = "mpibind"},
+
     /* Other launchers, and lines that cannot be read. */
     {MPIRUN, CORES, "#SBATCH -N 2 -n 8 -c 1\nibrun a", .has = {"srun --nodes=2 --ntasks=8"}},
     {MPIRUN, CORES, "#SBATCH -N 2\naprun -n 8 -N 4 -d 2 a",
      .has = {"--nodes=2 --ntasks=8 --cpus-per-task=2"}},
     {CORES, MPIRUN, "#SBATCH -N 2 -n 8 -c 1\nmpiexec -n 4 --ppn 2 a",
      .has = {"--map-by ppr:2:node"}},
+    {CORONA, CORES, "#flux: -N 1\nflux submit a", .mark = "write 'flux run ... &'"},
+    {CORONA, CORES, "#flux: -N 1\nflux run --cores=2 --tasks-per-core=2 a", .mark = "line is left"},
     {MPIRUN, CORES, "#SBATCH -N 2\njsrun -n 2 a", .mark = "this jsrun is left"},
     {MPIRUN, CORES, TWO "mpirun.actual -n 2 a", .mark = "if mpirun.actual starts tasks"},
     {MPIRUN, CORES, TWO "$RUN -np 2 a\ncp -np a b", .mark = "if $RUN starts tasks"},
@@ -268,7 +329,14 @@ static const Case pbs_cases[] = {
     {NULL, CORES, EIGHT_RANKS "mpirun -np 2 -genv OMP_NUM_THREADS 3 a",
      .has = {"--cpus-per-task=3 "}},
     {NULL, CORES, EIGHT_RANKS "mpirun -np 2 a --threads 4", .has = {"--cpus-per-task=4 "}},
-    {NULL, CORES, EIGHT_RANKS "mkdir d\n./prepare\nmpirun a", .mark = "was 8 here, and is now 1"},
+    {NULL, CORES, EIGHT_RANKS "./mesh\nmpirun -np 2 a\ntime mpirun b\nmpirun -np 1 c",
+     .has = {"export OMP_NUM_THREADS=8 ", "\nOMP_NUM_THREADS=4 srun",
+             "time env OMP_NUM_THREADS=1 srun"},
+     .lacks = "=8 srun"},
+    {NULL, CORES, EIGHT_RANKS "mpirun a\nexport OMP_NUM_THREADS=2\nmpirun -np 4 b",
+     .has = {"\nOMP_NUM_THREADS=1 srun", "=2\nsrun"}},
+    {NULL, CORES, EIGHT_RANKS ". conf\nmpirun a", .has = {"\nsrun"}, .mark = "conf is not ported"},
+    {NULL, CORONA, SERIAL "a --seed ${PBS_JOBID%%.*}", .has = {"--seed ${HPCGEN_JOB_NUMBER%%.*}"}},
     {NULL, CORES, EIGHT_RANKS "export OMP_NUM_THREADS=1\n./prepare\nmpirun a",
      .has = {"--ntasks=8 --cpus-per-task=1 "}},
 

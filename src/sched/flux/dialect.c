@@ -3,11 +3,13 @@
 #include "sched/flux/port.h"
 #include "sched/flux/writer.h"
 #include "util/file.h"
+#include "util/mem.h"
 #include "util/shell.h"
 
 #include <string.h>
 
 #define LIST_HOSTS "flux hostlist --expand --delimiter='\\n'"
+#define DECIMAL_ID "$(flux job id --to=dec \"$(flux getattr jobid)\")"
 
 /* Flux sets few variables in a batch script, so a port defines HPCGEN_ ones. */
 static const char *define(const Plan *plan, Meaning meaning)
@@ -15,6 +17,9 @@ static const char *define(const Plan *plan, Meaning meaning)
     switch (meaning) {
     case MEANS_JOB_ID:
         return "$(flux job id --to=f58plain \"$(flux getattr jobid)\")";
+    /* An id has 64 bits, and the lowest are mostly zero. A prime of seven digits mixes them all. */
+    case MEANS_JOB_NUMBER:
+        return "$((" DECIMAL_ID " % 9999991))";
     case MEANS_JOB_NAME:
         return shell_quote(plan->name);
     case MEANS_SUBMIT_FOLDER:
@@ -134,10 +139,28 @@ static void drop_unwritable(Port *port)
     port_drop_option(port, OPTION(array), "Flux has no arrays; give it to hpcgen submit");
 }
 
+/* A script for Flux may spell its log's name with the form of the id that its own header chose. */
+static void keep_id_forms(const Port *port, Strings *words)
+{
+    static const char *const logs[] = {"output", "error"};
+    const Request *options = port->porting->options;
+    if (port_changes_scheduler(port) || options->output || options->error)
+        return;
+
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        const Directive *old = header_find(&port->header, 0, logs[i]);
+        for (size_t j = 0; old && j < words->count; j++)
+            if (text_starts_with(words->items[j], text_format("--%s=", logs[i])) &&
+                strstr(words->items[j], "{{id."))
+                words->items[j] = directive_word(old);
+    }
+}
+
 const Dialect flux_dialect = {
     .variables =
         {
             [MEANS_JOB_ID] = {"HPCGEN_JOB_ID", "FLUX_JOB_ID", "FLUX_ENCLOSING_ID"},
+            [MEANS_JOB_NUMBER] = {"HPCGEN_JOB_NUMBER"},
             [MEANS_NODES] = {"HPCGEN_NODES", "FLUX_JOB_NNODES"},
             [MEANS_TASKS] = {"HPCGEN_TASKS", "FLUX_JOB_SIZE"},
             [MEANS_CPUS_PER_TASK] = {"HPCGEN_CPUS_PER_TASK"},
@@ -155,7 +178,8 @@ const Dialect flux_dialect = {
             [MEANS_NODE_RANK] = {"HPCGEN_NODE_RANK"},
         },
     .define = define,
-    .numeric_job_id = "$(flux job id --to=dec \"$(flux getattr jobid)\")",
+    .numeric_job_id = DECIMAL_ID,
+    .default_log = "flux-%j.out",
 
     .commands = (const char *const[]){"flux", NULL},
     .queries =
@@ -177,5 +201,6 @@ const Dialect flux_dialect = {
     .read_warning = flux_read_warning,
 
     .drop_unwritable = drop_unwritable,
+    .drop_invented = keep_id_forms,
     .write_warning = flux_write_warning,
 };

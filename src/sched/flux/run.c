@@ -56,6 +56,8 @@ const Launcher flux_run_launcher = {
     .background_subcommand = "submit",
 
     .hands_out_gpus = true,
+    .needs_full_paths = true,
+    .label = "0: ",
     .misses_failures = true,
     .other_signals = OTHER_SIGNALS_LOST_WITH_SEVERAL_TASKS,
     .rank_variable = "FLUX_TASK_RANK",

@@ -32,7 +32,8 @@ static bool read_exit_timeout(const char *value, Step *step)
 static bool read_setting(const char *setting, Step *step)
 {
     static const char *const usual[] = {"cpu-affinity=on", "cpu-affinity=per-task",
-                                        "gpu-affinity=on", NULL};
+                                        "gpu-affinity=on", "mpibind=omp_places,omp_proc_bind",
+                                        NULL};
 
     if (text_starts_with(setting, EXIT_TIMEOUT))
         return read_exit_timeout(setting + strlen(EXIT_TIMEOUT), step);
@@ -94,6 +95,10 @@ void flux_run_finish_reading(LaunchLine *line)
     for (size_t i = 0; i < line->option_count; i++)
         if (line->options[i].value)
             read_option(&line->options[i], step);
+
+    /* No step can say how many tasks that gives. */
+    if (line_option(line, "tasks-per-core"))
+        line->opaque = true;
 
     /* With no count of tasks or cores, nodes are whole nodes. */
     bool has_only_nodes = step->nodes.word && !step->tasks.word && !step->cpus.word;

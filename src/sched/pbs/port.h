@@ -25,16 +25,14 @@ void pbs_mark_logs(Port *port);
 
 /* port_calls.c */
 void pbs_mark_own_tools(Port *port);
-/* The script now exports `share`, where PBS set `threads`. */
-void pbs_mark_threaded_programs(Port *port, Number threads, Number share);
 
 /* port_steps.c */
 extern const Launcher pbs_dsh_launcher;
 void pbs_finish_step(const Port *port, const LaunchLine *line, Number choice, Step *step);
 /* The job has several nodes, and only something that the script calls can be using them. */
 bool pbs_hides_launcher(const Port *port);
-/* The most that any launcher line is known to start on a node; 0 if none is known. */
-Number pbs_most_ranks(const Port *port);
+/* PBS set `threads` for every rank. A line whose ranks have fewer cores gets their number. */
+void pbs_fit_threads(Port *port, Number threads);
 void pbs_mark_steps(Port *port, const Chunks *chunks);
 
 /* port_start.c */

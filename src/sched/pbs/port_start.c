@@ -131,8 +131,6 @@ Strings pbs_given_variables(Port *port)
 
 static void export_threads(Port *port, Start *start, const Chunks *chunks)
 {
-    const Chunk *each = &chunks->each;
-    const Request *options = port->porting->options;
     Number threads = pbs_threads(port, chunks);
     if (threads <= 0)
         return;
@@ -141,19 +139,9 @@ static void export_threads(Port *port, Start *start, const Chunks *chunks)
     if (start_first_mention(port, "NCPUS"))
         add_export(start, "NCPUS", count, NULL);
 
-    /* Ranks are bound to their own CPUs here, where more threads would only be in the way. */
-    Number ranks = port->line_count > 0 ? number_max(each->ranks, pbs_most_ranks(port)) : 1;
-    bool is_shared = !is_set(each->threads) && !is_set(options->cpus_per_task) && ranks > 1;
-    if (!is_shared) {
-        add_export(start, PBS_THREADS, count, "as PBS set it");
-        return;
-    }
-
-    Number share = number_max(threads / ranks, 1);
-    add_export(start, PBS_THREADS, text_format("%lld", share),
-               text_format("a rank's share of the %lld that PBS set", threads));
-    if (share < threads)
-        pbs_mark_threaded_programs(port, threads, share);
+    add_export(start, PBS_THREADS, count, "as PBS set it");
+    if (!is_set(chunks->each.threads) && !is_set(port->porting->options->cpus_per_task))
+        pbs_fit_threads(port, threads);
 }
 
 /* Options that change the job's size change its node file too. */

@@ -3,7 +3,9 @@
 
 #include "launch/mpirun.h"
 #include "port/lines.h"
+#include "port/renaming.h"
 
+#include <stdint.h>
 #include <string.h>
 
 static void finish_reading_dsh(LaunchLine *line)
@@ -128,14 +130,40 @@ bool pbs_hides_launcher(const Port *port)
     return port->plan.nodes > 1 && port->line_count == 0 && port_is_shell_script(port);
 }
 
-Number pbs_most_ranks(const Port *port)
+/* The script, or a file that it sources, may have set the count by the time that the line runs. */
+static bool may_have_own_threads(const Port *port, const PortLine *line, size_t first_unseen)
 {
-    Number most = 0;
+    size_t start = line->line.span.start;
+    const char *text = threads_text(port, &line->line);
+    const ShellAssigned *own = values_of(&port->values, PBS_THREADS);
+    if (text && (!own || !text_equal(text, "$" PBS_THREADS)))
+        return true;
+
+    size_t first_setting = own && own->start < first_unseen ? own->start : first_unseen;
+    bool may_run_later = line->command->place.block != 0;
+    return first_setting < (may_run_later ? SIZE_MAX : start);
+}
+
+void pbs_fit_threads(Port *port, Number threads)
+{
+    size_t first_unseen = SIZE_MAX;
+    for (size_t i = port->scan.command_count; i-- > 0;)
+        if (scan_runs_unseen_text(&port->scan.commands[i]))
+            first_unseen = port->scan.commands[i].words[0].start;
+
     for (size_t i = 0; i < port->line_count; i++) {
-        Step step = lines_old_step(port, &port->lines[i], 0);
-        most = number_max(most, quantity_count(step.tasks_per_node));
+        PortLine *line = &port->lines[i];
+        Quantity cores = lines_old_step(port, line, UNSET).cpus_per_task;
+        Number count = quantity_count(cores);
+        if (!cores.word || count >= threads || may_have_own_threads(port, line, first_unseen))
+            continue;
+
+        const char *value = is_set(count) ? cores.value : renaming_text(port, cores.word);
+        strings_format(&line->variables, PBS_THREADS "=%s", value);
+        port_note(port, text_format("PBS gave each rank %lld threads; a rank that is bound to "
+                                    "fewer cores now has one for each",
+                                    threads));
     }
-    return most;
 }
 
 void pbs_mark_steps(Port *port, const Chunks *chunks)

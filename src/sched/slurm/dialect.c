@@ -54,6 +54,7 @@ const Dialect slurm_dialect = {
     .variables =
         {
             [MEANS_JOB_ID] = {"SLURM_JOB_ID", "SLURM_JOBID"},
+            [MEANS_JOB_NUMBER] = {"SLURM_JOB_ID"},
             [MEANS_NODES] = {"SLURM_JOB_NUM_NODES", "SLURM_NNODES"},
             [MEANS_TASKS] = {"SLURM_NTASKS", "SLURM_NPROCS"},
             [MEANS_CPUS_PER_TASK] = {"SLURM_CPUS_PER_TASK"},
@@ -74,6 +75,7 @@ const Dialect slurm_dialect = {
     .listing_variable = "SLURM_JOB_CPUS_PER_NODE",
     .optional_variables = optional_variables,
     .sets_only_given_sizes = true,
+    .default_log = "slurm-%j.out",
 
     .commands = commands,
     .queries =

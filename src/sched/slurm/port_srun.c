@@ -6,6 +6,7 @@
 #include "sched/slurm/options.h"
 #include "sched/slurm/srun.h"
 #include "util/gres.h"
+#include "util/mem.h"
 
 #include <string.h>
 
@@ -100,13 +101,26 @@ static const char *added_settings(const Port *port, const LaunchLine *line)
                        loses_variables ? " --export=ALL" : "");
 }
 
+/* srun reads these as options, and one that the port adds would override them. */
+static bool script_sets_sizes(const Port *port, const LaunchLine *line)
+{
+    static const char *const names[] = {"SLURM_NTASKS", "SLURM_NPROCS", "SLURM_NTASKS_PER_NODE",
+                                        "SLURM_JOB_NUM_NODES"};
+    const ShellCommand *command = scan_command_at(&port->scan, line->span.end);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (values_of(&port->values, names[i]) ||
+            (command && scan_assigned(command, command->name, names[i])))
+            return true;
+    return false;
+}
+
 void slurm_adjust_line(Port *port, const LaunchLine *line, const Step *wanted, const Step *found)
 {
     size_t after_name = line->span.start + strcspn(port->text + line->span.start, " \t\\");
     const char *sizes = added_sizes(port, line, wanted, found);
 
     /* Options that could not be read may give sizes of their own. */
-    bool is_unsure = line->opaque || line->uncertain;
+    bool is_unsure = line->opaque || line->uncertain || script_sets_sizes(port, line);
     if ((is_unsure && *sizes) || !wanted->tasks.word)
         port_mark(port, line->span.start, "see that srun still starts the same number of tasks");
     else

@@ -148,6 +148,8 @@ const Launcher srun_launcher = {
         (const char *const[]){"SLURM_NTASKS", "SLURM_NPROCS", "SLURM_STEP_NUM_TASKS", NULL},
     .node_count_variables = (const char *const[]){"SLURM_NNODES", "SLURM_STEP_NUM_NODES", NULL},
     .cpus_variable = "SRUN_CPUS_PER_TASK",
+    .label = "0: ",
+    .pads_labels = true,
     .option_variables = option_variables,
     .option_directives = (const char *const[]){"distribution", "gpu-bind", "mem-bind", "overcommit",
                                                "tres-bind", NULL},

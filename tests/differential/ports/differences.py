@@ -67,6 +67,10 @@ def core_shares(run: Run, ranks: list[Rank]) -> list[float]:
     return [min(sum(1 / users[core] for core in each), most) for each in cores]
 
 
+def ranks_that_met(run: Run) -> list[Rank]:
+    return [rank for ranks in run.steps.values() for rank in ranks if "met" in rank.events]
+
+
 def visible_gpus(place: Place, rank: Rank) -> list[int]:
     """Each variable chooses among the GPUs that the one before it left."""
     gpus = list(range(place.gpus))
@@ -95,6 +99,8 @@ def meaning(run: Run, rank: Rank, argument: str) -> object:
     kind, _, value = argument.partition("=")
     if kind == "id" and value in run.ending.ids:
         return "this job's id"
+    if kind == "seed" and value.isdigit() and 0 < int(value) < 2**31:
+        return "a number of 31 bits"
     if kind == "hosts":
         hosts = expand_hosts(value)
         return f"{len(hosts)} hosts", rank.facts["host"] in hosts
@@ -157,11 +163,20 @@ class Comparison:
         yield from self.compare_cores(promise, before, after)
         yield from self.compare_gpus(promise, before, after)
         yield "output", output_files(self.original, step), output_files(self.port, step)
+        yield "labels", self.original.labels.get(label_of(step)), self.port.labels.get(label_of(step))
+        yield from self.compare_meetings(step)
         for subject, event in EVENTS.items():
             yield subject, sum(event in rank.events for rank in before), sum(event in rank.events for rank in after)
 
         each_rank = (each for pair in zip(before, after) for each in self.compare_rank(*pair))
         yield from {each[0]: each for each in each_rank if each[1] != each[2]}.values()
+
+    def compare_meetings(self, step: str) -> Iterator[Fact]:
+        """Steps that run side by side are owed cores of their own, if they had them."""
+        before, after = ranks_that_met(self.original), ranks_that_met(self.port)
+        if before and after and "met" in self.original.steps[step][0].events:
+            facts = self.compare_cores(self.script.promises[label_of(step)], before, after)
+            yield from ((f"{subject} beside another step", old, new) for subject, old, new in facts)
 
     def compare_layouts(self, promise: Promise, before: list[Rank], after: list[Rank]) -> Iterator[Fact]:
         old, new = layout(before), layout(after)

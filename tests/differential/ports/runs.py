@@ -34,6 +34,8 @@ class Run:
     steps: dict[str, list[Rank]] = dataclasses.field(default_factory=dict)
     # The files into which each step printed.
     outputs: dict[str, set[str]] = dataclasses.field(default_factory=dict)
+    # What stands before each step's lines, where the script itself keeps them.
+    labels: dict[str, set[str]] = dataclasses.field(default_factory=dict)
 
 
 def read_steps(folder: pathlib.Path) -> dict[str, list[Rank]]:
@@ -57,6 +59,14 @@ def read_outputs(folder: pathlib.Path) -> dict[str, set[str]]:
             for step in re.findall(r"output of (step\d+)", path.read_text(errors="replace")):
                 outputs[step].add(str(path.relative_to(folder)))
     return outputs
+
+
+def read_labels(folder: pathlib.Path) -> dict[str, set[str]]:
+    labels = collections.defaultdict(set)
+    for path in folder.rglob("out.txt"):
+        for label, step in re.findall(r"(.*?)output of (step\d+)", path.read_text(errors="replace")):
+            labels[step].add(label)
+    return labels
 
 
 class Runner:
@@ -108,4 +118,4 @@ class Runner:
                     return Run(place, folder, refusal=str(refusal))
 
         return Run(place, folder, ending=Ending(**json.loads(ending.read_text())), steps=read_steps(folder),
-                   outputs=read_outputs(folder))
+                   outputs=read_outputs(folder), labels=read_labels(folder))

@@ -25,8 +25,9 @@ HEADER_EXTRAS = {("job-name", "solve"): 74, ("mail-type", "END"): 28, ("exclusiv
                  ("hint", "nomultithread"): 2, ("no-requeue", ""): 2, ("open-mode", "append"): 1}
 SRUN_EXTRAS = {("mpi", "pmi2"): 10, ("label", ""): 5, ("unbuffered", ""): 4, ("cpu-bind", "cores"): 4,
                ("export", "ALL"): 2, ("kill-on-bad-exit", "1"): 2, ("output", "out-step.txt"): 3, ("wait", "60"): 1,
-               ("distribution", "block:block"): 1}
-MPIRUN_EXTRAS = {"--bind-to none": 5, "--bind-to core": 3, "--mca btl self,tcp": 5, "-x SETTING=other": 3}
+               ("distribution", "block:block"): 1, ("chdir", "sub"): 3}
+MPIRUN_EXTRAS = {"--bind-to none": 5, "--bind-to core": 3, "--mca btl self,tcp": 5, "-x SETTING=other": 3,
+                 "-wdir sub": 3}
 
 # Each has what it means, how often it is read, and the option without which it is unset.
 VARIABLES = (
@@ -117,6 +118,12 @@ class SlurmWriter(Writer):
 
     def add_preamble(self) -> None:
         header = self.script.header
+        if "array" not in header and self.chance.percent(3):
+            self.add_look_at_log()
+        if self.chance.percent(4):
+            self.add_seed()
+        if self.chance.percent(3):
+            self.add("export SLURM_JOB_NAME=other", self.script.report("text=$(printenv SLURM_JOB_NAME)"))
         if self.chance.percent(6):
             self.add('cd "$SLURM_SUBMIT_DIR"')
         if self.chance.percent(20):
@@ -127,6 +134,18 @@ class SlurmWriter(Writer):
         if self.chance.percent(4):
             self.add('HEAD=$(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -n 1)',
                      self.script.report("hosts=$HEAD"))
+
+    def add_look_at_log(self) -> None:
+        log = str(self.script.header.get("output", "slurm-%j.out"))
+        for tag, variable in {"%j": "${SLURM_JOB_ID}", "%J": "$SLURM_JOB_ID", "%x": "$SLURM_JOB_NAME"}.items():
+            log = log.replace(tag, variable)
+        self.add(self.script.report(f"text=$(ls {log} | wc -l)"))
+
+    def add_seed(self) -> None:
+        seed = self.chance.choice(["$SLURM_JOB_ID", "$((SLURM_JOB_ID * 2))", "$COPY", "$((COPY + COPY))"])
+        if "COPY" in seed:
+            self.add("COPY=$SLURM_JOB_ID")
+        self.add(self.script.report(f"seed={seed}"))
 
     def cpu_variables(self) -> list[str]:
         has_count = "cpus-per-task" in self.script.header
@@ -195,6 +214,9 @@ class SlurmWriter(Writer):
 
     def background_launcher(self) -> tuple[str, Promise]:
         counts = {"nodes": 1, "ntasks": self.chance.choice([1, self.per_node // 2]), "cpus-per-task": self.cpus}
+        if self.nodes == 1 and self.chance.percent(25):
+            return f"mpirun -np {counts['ntasks']} --bind-to none", slurm_step(self.script, {**counts})
+
         sharing = "overlap" if self.script.place.gpus else self.chance.choice(["exclusive", "exact", "overlap"])
         return self.spell_srun({**counts, sharing: ""}, counts)
 
