@@ -192,7 +192,9 @@ const char *job_id_value(Port *port, const IdUses *uses)
 
     /* A program may name its files after its seed. */
     if (uses->seed > 0 && uses->is_in_a_name)
-        port_mark(port, uses->seed, "this number is no longer the id that is in the files' names");
+        port_mark(port, uses->seed,
+                  "if a program names files after this number, it is no longer the id in the "
+                  "script's names");
 
     if (uses->doubtful_count == 0 && !uses->is_read_in_text)
         return as_in_logs;
