@@ -6,10 +6,14 @@
 
 #include <string.h>
 
+/* A job script often ends with its scheduler's name. */
 static bool is_shell_file(const char *path)
 {
-    static const char *const endings[] = {".sh", ".bash", ".csh", ".ksh", ".zsh", ".pbs", NULL};
+    static const char *const endings[] = {".sh", ".bash", ".csh", ".ksh", ".zsh", NULL};
     const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && schedulers[i]; i++)
+        if (schedulers[i]->reader && text_equal(ending + 1, schedulers[i]->name))
+            return true;
     return ending && text_is_among(ending, endings);
 }
 

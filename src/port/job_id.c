@@ -55,11 +55,24 @@ static bool joins_name(char character)
     return character && (isalpha((unsigned char)character) || strchr("_-./", character));
 }
 
-/* The `seed` of `--seed=`, `--seed ` and `seed: `. */
+/* As in `run-$ID` and `$ID.out`, but not in `-s$ID` or `$ID/2`. */
+static bool is_in_name(Sides sides)
+{
+    const char *space = strrchr(sides.before, ' ');
+    const char *word = space ? space + 1 : sides.before;
+    size_t length = strlen(word);
+
+    bool is_option = length == strlen("-s") && word[0] == '-';
+    if (length > 0 && joins_name(word[length - 1]) && !is_option)
+        return true;
+    return joins_name(sides.after[0]) && !isdigit((unsigned char)sides.after[1]);
+}
+
+/* The `seed` of `--seed=`, `--seed `, `seed: ` and `seed(`. */
 static const char *key_of(const char *before)
 {
     size_t end = strlen(before);
-    while (end > 0 && strchr("=: \t", before[end - 1]))
+    while (end > 0 && strchr("=:( \t", before[end - 1]))
         end--;
 
     size_t start = end;
@@ -71,7 +84,13 @@ static const char *key_of(const char *before)
 static bool names_seed(const char *key)
 {
     const char *last_part = strrchr(key, '_');
-    return strcasestr(key, "seed") || strcasecmp(last_part ? last_part + 1 : key, "port") == 0;
+    last_part = last_part ? last_part + 1 : key;
+
+    static const char *const names[] = {"port", "rng", "random", "srand"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcasecmp(last_part, names[i]) == 0)
+            return true;
+    return strcasestr(key, "seed") != NULL;
 }
 
 static bool mentions_any(Sides sides, const char *const *words)
@@ -95,11 +114,10 @@ static IdUse use_of(const Port *port, const ShellVariable *variable)
         return USE_ARITHMETIC;
 
     Region region = region_at(port, variable->start);
-    if (region == REGION_PRINTED && !strstr(sides.before, "%d"))
+    if (region == REGION_PRINTED && !strchr(sides.before, '%'))
         return USE_TEXT;
 
-    size_t length = strlen(sides.before);
-    if ((length > 0 && joins_name(sides.before[length - 1])) || joins_name(sides.after[0]))
+    if (is_in_name(sides))
         return USE_NAME;
     if (mentions_any(sides, calculators))
         return USE_ARITHMETIC;

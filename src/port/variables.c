@@ -42,6 +42,18 @@ static bool is_for_programs(const Port *port, const ShellCommand *command, const
     return is_option || *scan_command_name(command);
 }
 
+/* The variable was in the job's environment, so a plain assignment reached the programs too. */
+static void keep_exported(Port *port, const ShellCommand *command, const char *name)
+{
+    if (!port_changes_scheduler(port) || *scan_command_name(command) ||
+        !port_is_source_variable(port, name))
+        return;
+
+    for (Meaning meaning = 0; meaning < MEANING_COUNT; meaning++)
+        if (text_is_among(name, port->from->dialect->variables[meaning]))
+            strings_add_once(&port->first_commands, text_format("export %s", name));
+}
+
 static void rename_assignment(Port *port, const ShellCommand *command, size_t index)
 {
     const ShellWord *word = &command->words[index];
@@ -50,8 +62,10 @@ static void rename_assignment(Port *port, const ShellCommand *command, size_t in
         return;
 
     Meaning meaning;
-    if (!renaming_find(port, name, &meaning))
+    if (!renaming_find(port, name, &meaning)) {
+        keep_exported(port, command, name);
         return;
+    }
 
     ShellSpan span = {.start = word->start, .end = word->start + strlen(name)};
     const char *new_name = renaming_new_name(port, meaning);

@@ -105,7 +105,7 @@ test_ranks_get_the_cpus_that_their_threads_had() {
     has "$(grep ^srun ported.sh)" --ntasks=2 --cpus-per-task=64
     script '#PBS -l select=2:ncpus=8' 'mpirun -np 16 ./fit'
     port vaughan
-    has "$(grep ^srun ported.sh)" --ntasks=16 --cpus-per-task=1
+    has "$(grep '^OMP.* srun' ported.sh)" --ntasks=16 --cpus-per-task=1
     has "$out" 'export OMP_NUM_THREADS=8 ' 'OMP_NUM_THREADS=1 srun'
     script '#PBS -l nodes=1:ppn=4' 'aprun -n $RANKS -N 4 -d 16 ./fit'
     port vaughan

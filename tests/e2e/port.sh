@@ -117,7 +117,7 @@ test_there_and_back_gives_the_same_request() {
     script '#SBATCH -p mi300x -A do018 -N 1 -n 3 -c 2 -G 4 -t 60' 'mpirun -np 3 ./prog'
     there_and_back cosma-mi300x corona
     there_and_back cosma-mi300x oci
-    script '#flux: -N 2 -n 4 -c 6 -g 1 -t 30m -B bank --setattr=thp=always' 'flux run -n 4 -c 6 -g 1 ./prog'
+    script '#flux: -N 2 -n 4 -c 6 -g 1 -t 30m -B bank --setattr=thp=always' 'flux run -N 2 -n 4 -c 6 -g 1 ./prog'
     port vaughan-arcturus_gpu --from corona -A ap_x job.sh
     mv ported.sh there.sh
     port corona --from vaughan there.sh

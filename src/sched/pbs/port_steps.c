@@ -144,6 +144,16 @@ static bool may_have_own_threads(const Port *port, const PortLine *line, size_t 
     return first_setting < (may_run_later ? SIZE_MAX : start);
 }
 
+/* The port chose a rank's cores without knowing its share of the node. */
+static bool may_leave_cores_idle(const Port *port, const PortLine *line, const Step *step)
+{
+    const Step *given = &line->line.step;
+    Number tasks = quantity_count(step->tasks_per_node);
+    Number share = tasks > 0 ? port->old_job.cpus_per_node / tasks : UNSET;
+    bool says_cpus = given->cpus_per_task.word || given->cores_per_task.word;
+    return !says_cpus && (!is_set(share) || share > quantity_count(step->cpus_per_task));
+}
+
 void pbs_fit_threads(Port *port, Number threads)
 {
     size_t first_unseen = SIZE_MAX;
@@ -153,13 +163,20 @@ void pbs_fit_threads(Port *port, Number threads)
 
     for (size_t i = 0; i < port->line_count; i++) {
         PortLine *line = &port->lines[i];
-        Quantity cores = lines_old_step(port, line, UNSET).cpus_per_task;
+        Step step = lines_old_step(port, line, UNSET);
+        Quantity cores = step.cpus_per_task;
         Number count = quantity_count(cores);
         if (!cores.word || count >= threads || may_have_own_threads(port, line, first_unseen))
             continue;
 
         const char *value = is_set(count) ? cores.value : renaming_text(port, cores.word);
         strings_format(&line->variables, PBS_THREADS "=%s", value);
+        if (is_set(count) && may_leave_cores_idle(port, line, &step))
+            port_mark(
+                port, line->line.span.start,
+                "each rank had %lld threads, and now has %lld; if it uses more, set " PBS_THREADS
+                " and port it again",
+                threads, count);
         port_note(port, text_format("PBS gave each rank %lld threads; a rank that is bound to "
                                     "fewer cores now has one for each",
                                     threads));
