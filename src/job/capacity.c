@@ -1,5 +1,8 @@
 #include "job/capacity.h"
 
+#include "util/hostlist.h"
+#include "util/text.h"
+
 Number capacity_threads_counted(const NodeType *type, const Request *request)
 {
     if (is_set(request->threads_per_core))
@@ -158,10 +161,36 @@ static Number cpus_as_counted(const NodeType *type, const Request *request)
     return node_cpus(type) / node_cpus_per_core(type) * capacity_threads_counted(type, request);
 }
 
+static bool has_other_gpus_on_same_nodes(const NodeType *other, const NodeType *type)
+{
+    return other->gpus > 0 && !text_equal(other->gres_type, type->gres_type) &&
+           hostlist_shared(other->hosts, type->hosts) > 0;
+}
+
+Number capacity_node_gpus(const Partition *partition, const NodeType *type)
+{
+    Number gpus = type->gpus;
+    if (gpus <= 0)
+        return gpus;
+
+    for (size_t i = 0; i < partition->type_count; i++)
+        if (has_other_gpus_on_same_nodes(&partition->types[i], type))
+            gpus += partition->types[i].gpus;
+    return gpus;
+}
+
+/* UNSET unless the request's memory follows from its GPUs. */
+static Mebibytes memory_of_one_gpu(const Request *request)
+{
+    if (is_set(request->mem_per_cpu) && is_set(request->cpus_per_gpu))
+        return multiply(request->mem_per_cpu, request->cpus_per_gpu);
+    return request->mem_per_gpu;
+}
+
 Number capacity_gpus(const Partition *partition, const NodeType *type, const Request *request)
 {
     Number by_cpus = times_in(cpus_as_counted(type, request), request->cpus_per_gpu);
-    Number by_memory = times_in(capacity_memory(partition, type), request->mem_per_gpu);
+    Number by_memory = times_in(capacity_memory(partition, type), memory_of_one_gpu(request));
 
     /* If not even one GPU can have what is asked, more nodes do not help. A rule refuses that. */
     Number gpus = type->gpus;
