@@ -4,6 +4,7 @@
 #include "dispatch/find.h"
 #include "dispatch/follow.h"
 #include "dispatch/origin.h"
+#include "dispatch/sweep_runs.h"
 #include "transport/tree.h"
 #include "util/file.h"
 #include "util/mem.h"
@@ -34,10 +35,34 @@ static bool find_job(const Arguments *arguments, Job **job, Error *error)
     return true;
 }
 
-/* The results of a sweep are those of the job together with those of the reruns of its failures. */
+/* For a name, the other runs that are the latest of some index. */
+static Jobs rest_of_sweep(const Job *job, Strings *notes)
+{
+    Jobs runs = {0};
+    Error error;
+    if (job->found_by_name && !sweep_recorded_runs(job, &runs, &error))
+        strings_add(notes, error.message);
+    return runs;
+}
+
+static Jobs related_runs(const Job *job, Strings *notes)
+{
+    Jobs runs = job->named.count == 0 ? origin_tries(job) : (Jobs){0};
+    Jobs rest = rest_of_sweep(job, notes);
+    for (size_t i = 0; i < rest.count; i++) {
+        /* Nothing tells which member wrote a file, so each run is taken as a whole. */
+        Job *run = rest.items[i];
+        run->named = (Range){0};
+        if (!jobs_with_tag(&runs, run->tag))
+            APPEND(runs.items, runs.count, run);
+    }
+    return runs;
+}
+
+/* The results of a sweep are those of the job together with those of its related runs. */
 static Jobs tries_of(Job *job, Strings *notes)
 {
-    Jobs tries = job->named.count == 0 ? origin_tries(job) : (Jobs){0};
+    Jobs tries = related_runs(job, notes);
     Jobs together = {0};
     Strings others = {0};
     for (size_t i = 0; i < tries.count; i++) {
@@ -59,7 +84,7 @@ static Jobs tries_of(Job *job, Strings *notes)
     if (others.count > 0)
         strings_format(
             notes,
-            "the job and the reruns of its failures are fetched together, so this includes %s",
+            "the job and its reruns are fetched together, so this includes %s",
             strings_join(&others, ", "));
     follow_refresh(together.items, together.count, false);
 
@@ -93,15 +118,30 @@ static bool collect_files(const Job *job, const Strings *paths, FetchResult *res
         const char *path = collected.paths.items[i];
         strings_add(&result->fetched, is_here ? path_base(path) : path);
     }
-    result->bytes = collected.bytes;
+    result->bytes += collected.bytes;
     return true;
+}
+
+/* What one run has lost is no reason to leave the others' files behind. */
+static bool collect_sweep(Job *job, const Strings *paths, FetchResult *result, Strings *notes,
+                          Error *error)
+{
+    Jobs runs = rest_of_sweep(job, notes);
+    follow_refresh(runs.items, runs.count, false);
+    APPEND(runs.items, runs.count, job);
+
+    bool is_whole = true;
+    for (size_t i = 0; i < runs.count; i++)
+        if (!collect_files(runs.items[i], paths, result, notes, error))
+            is_whole = false;
+    return is_whole;
 }
 
 static bool fetch_files(Job *job, const Strings *paths, FetchResult *result, Strings *notes,
                         Error *error)
 {
     if (collects(job))
-        return collect_files(job, paths, result, notes, error);
+        return collect_sweep(job, paths, result, notes, error);
     if (!job->reached.ssh)
         return true;
 

@@ -221,8 +221,9 @@ static json_t *object_of(const Job *job, json_t **names)
     Strings awaited = awaited_jobs(job, names);
     json_t *object = record_from_job(job);
 
-    /* It may hold secrets that were given with --env. */
+    /* They may tell of secrets that were given with --env, or were in the environment. */
     json_object_del(object, "request");
+    json_object_del(object, "environment");
 
     json_object_set_new(object, "id", json_text(job->id));
     json_object_set_new(object, "site", json_text(job_site_name(job)));

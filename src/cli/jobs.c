@@ -7,7 +7,7 @@
 #include "dispatch/cancel.h"
 #include "dispatch/find.h"
 #include "dispatch/follow.h"
-#include "dispatch/sweep_runs.h"
+#include "dispatch/sweep_parts.h"
 #include "store/last.h"
 #include "util/duration.h"
 #include "util/mem.h"
@@ -55,7 +55,7 @@ static void print_jobs(const Arguments *arguments, const Jobs *jobs)
         print_note("no job has been submitted with hpcgen yet");
 }
 
-/* Its row comes first, as it does for several jobs. */
+/* The rows come first, as they do for several jobs. The story is that of the first. */
 static void print_story(const Arguments *arguments, const Jobs *jobs)
 {
     /* A named case's row and its story come from one reading of the results. */
@@ -79,11 +79,14 @@ static int show_named(const Arguments *arguments)
     Jobs jobs;
     Error error;
     if (!find_jobs(&arguments->operands, FIND_TO_SHOW, &jobs, &error) ||
-        !sweep_add_left_behind(&jobs, &error))
+        !sweep_parts_add(&jobs, PARTS_ALL, &error))
         return print_error(&error);
 
     follow_list(jobs.items, jobs.count, true, NULL);
-    if (jobs.count == 1)
+    if (arguments->operands.count == 1)
+        sweep_parts_put_worst_first(&jobs);
+
+    if (arguments->operands.count == 1 || jobs.count == 1)
         print_story(arguments, &jobs);
     else
         print_jobs(arguments, &jobs);
@@ -220,7 +223,7 @@ static int run_wait(Arguments *arguments)
     Error error;
     int status;
     if (!find_jobs(&arguments->operands, FIND_TO_ACT, &jobs, &error) ||
-        !sweep_add_left_behind(&jobs, &error)) {
+        !sweep_parts_add(&jobs, PARTS_UNSUCCESSFUL, &error)) {
         print_error(&error);
         return STATUS_WAIT_FAILED;
     }
@@ -232,6 +235,9 @@ static int run_wait(Arguments *arguments)
     }
 
     if (arguments->json) {
+        if (arguments->operands.count == 1)
+            sweep_parts_put_worst_first(&jobs);
+
         json_t *all = job_rows_json(&jobs);
         print_json(arguments->operands.count == 1 ? json_array_get(all, 0) : all);
     }
@@ -271,7 +277,7 @@ static int run_cancel(Arguments *arguments)
     Jobs jobs;
     Error error;
     if (!find_jobs(&arguments->operands, FIND_TO_ACT, &jobs, &error) ||
-        !check_no_case_is_named(&jobs, &error))
+        !sweep_parts_add(&jobs, PARTS_LIVE, &error) || !check_no_case_is_named(&jobs, &error))
         return print_error(&error);
 
     const Cancellation *results = cancel_jobs(jobs.items, jobs.count);

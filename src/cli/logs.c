@@ -5,6 +5,7 @@
 #include "dispatch/find.h"
 #include "dispatch/follow.h"
 #include "dispatch/log_set.h"
+#include "dispatch/sweep_parts.h"
 #include "util/clock.h"
 #include "util/hash.h"
 #include "util/mem.h"
@@ -331,7 +332,8 @@ static int run(Arguments *arguments)
 
     Jobs jobs;
     Error error;
-    if (!find_jobs(&arguments->operands, FIND_TO_SHOW, &jobs, &error))
+    if (!find_jobs(&arguments->operands, FIND_TO_SHOW, &jobs, &error) ||
+        !sweep_parts_add(&jobs, PARTS_ALL, &error))
         return print_error(&error);
 
     print_notes(&jobs.notes);

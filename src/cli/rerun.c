@@ -5,6 +5,7 @@
 #include "cli/rerun_members.h"
 #include "cli/session.h"
 #include "cli/target.h"
+#include "dispatch/environment.h"
 #include "dispatch/find.h"
 #include "dispatch/follow.h"
 #include "dispatch/git.h"
@@ -24,6 +25,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum {
+    MOST_VARIABLES_SHOWN = 10
+};
 
 typedef struct {
     const Arguments *arguments;
@@ -224,6 +229,29 @@ static void note_version(Rerun *rerun)
                        job_label(job), origin->commit);
 }
 
+static void note_environment(Rerun *rerun)
+{
+    const Job *job = rerun->job;
+    if (!job->origin.environment || job->reached.ssh)
+        return;
+
+    Request request = rerun->request;
+    request_override(&request, &rerun->changes);
+    Strings names =
+        environment_changes(job->origin.environment, environment_fingerprint(), &request.env);
+    if (names.count == 0)
+        return;
+
+    Strings shown = names;
+    if (names.count > MOST_VARIABLES_SHOWN) {
+        shown = strings_slice(&names, 0, MOST_VARIABLES_SHOWN);
+        strings_format(&shown, "%zu more", names.count - MOST_VARIABLES_SHOWN);
+    }
+    strings_format(&rerun->notes,
+                   "it gets this shell's environment, which differs from that of the job %s in %s",
+                   job_label(job), strings_series(&shown));
+}
+
 /* The earlier target may include a partition, and the user may now name another. */
 static const char *target_name(const Rerun *rerun)
 {
@@ -325,6 +353,7 @@ static bool prepare(Rerun *rerun, Arguments *submitted, Error *error)
     const char *setting = rerun->job->reached.setting;
     if (setting)
         putenv(text_format("%s", setting));
+    note_environment(rerun);
 
     *submitted = submission(rerun);
     return true;

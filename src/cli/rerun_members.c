@@ -158,6 +158,44 @@ static void restore_nodes(Request *request, const Jobs *earlier)
     }
 }
 
+/* UNSET if the rows are the same in both jobs' tables, or one of those cannot be read. */
+static Number first_other_row(const Job *job, const Job *run, const Range *rows)
+{
+    const char *own_path = job->origin.table;
+    const char *other_path = run->origin.table;
+    Sheet own;
+    Sheet other;
+    Error ignored;
+    if (!own_path || !other_path || text_equal(own_path, other_path) ||
+        !sheet_read(own_path, &own, &ignored) || !sheet_read(other_path, &other, &ignored))
+        return UNSET;
+
+    for (size_t i = 0; i < run->named.count; i++) {
+        Number row = run->named.indices[i];
+        if (!range_has(rows, row) || row > (Number)other.row_count)
+            continue;
+        if (row > (Number)own.row_count || !is_same_row(&other, &own, row))
+            return row;
+    }
+    return UNSET;
+}
+
+/* The latest run's table is used, which must not undo a row that another rerun has corrected. */
+static bool check_same_rows(const RerunChoice *choice, const Jobs *earlier, const Range *rows,
+                            Error *error)
+{
+    for (size_t i = 0; i < earlier->count && !choice->changes->table; i++) {
+        const Job *run = earlier->items[i];
+        Number row = first_other_row(choice->job, run, rows);
+        if (is_set(row))
+            return FAIL(error, STATUS_USAGE,
+                        "row %lld has other values in the job %s than in the job %s; name the "
+                        "right ones with --table",
+                        row, job_label(run), job_label(choice->job));
+    }
+    return true;
+}
+
 /* The indices whose latest run has not succeeded, in whichever job that was. */
 static bool choose_failed_of_sweep(const RerunChoice *choice, const Jobs *earlier,
                                    RerunMembers *members, Error *error)
@@ -174,6 +212,9 @@ static bool choose_failed_of_sweep(const RerunChoice *choice, const Jobs *earlie
         indices = range_union(&indices, &more);
     }
 
+    if (!check_same_rows(choice, earlier, &indices, error))
+        return false;
+
     members->first_try = origin_first_try(earlier->items[0]);
     if (indices.count > 0)
         return set_indices(choice, job, &indices, error);
@@ -182,12 +223,20 @@ static bool choose_failed_of_sweep(const RerunChoice *choice, const Jobs *earlie
     return true;
 }
 
-static void take_whole_sweep(const RerunChoice *choice, const Jobs *earlier)
+static bool take_whole_sweep(const RerunChoice *choice, const Jobs *earlier, Error *error)
 {
     Range own = sweep_indices(choice->job);
     Range others = sweep_named_indices(earlier);
     Range all = range_union(&own, &others);
     choice->request->array = range_text(&all);
+    return check_same_rows(choice, earlier, &all, error);
+}
+
+static void note_if_live(const Job *job, Strings *notes)
+{
+    Error live;
+    if (!unfinished_check_over(job, &live))
+        strings_format(notes, "the job %s has not ended, so both may run at once", job_label(job));
 }
 
 /* The recorded indices are rows of the earlier table. Only the limit on how many run stays. */
@@ -217,8 +266,8 @@ bool rerun_members_choose(const RerunChoice *choice, RerunMembers *members, Erro
     members->spans_runs = earlier.count > 0;
     restore_nodes(choice->request, &earlier);
 
-    if (begins_anew && members->spans_runs)
-        take_whole_sweep(choice, &earlier);
+    if (begins_anew && members->spans_runs && !take_whole_sweep(choice, &earlier, error))
+        return false;
     if (has_new_table && !keeps_indices)
         take_all_rows(choice->request);
 
@@ -234,9 +283,8 @@ bool rerun_members_choose(const RerunChoice *choice, RerunMembers *members, Erro
             return false;
     }
 
-    Error live;
-    if (!unfinished_check_over(job, &live))
-        strings_format(choice->notes, "the job %s has not ended, so both may run at once",
-                       job_label(job));
+    for (size_t i = 0; i < earlier.count; i++)
+        note_if_live(earlier.items[i], choice->notes);
+    note_if_live(job, choice->notes);
     return true;
 }

@@ -182,7 +182,7 @@ void story_print_bars(const Story *story, FILE *stream)
     print_gauge(time, usage->runs, stream);
 
     Gauge cases = {
-        .label = "a case", .used = story->case_times, .given = UNSET, .spell = spell_seconds};
+        .label = "per case", .used = story->case_times, .given = UNSET, .spell = spell_seconds};
     if (cases.used.count > 0)
         print_gauge(cases, cases.used.count, stream);
     if (usage->are_running)

@@ -113,10 +113,12 @@ static const char *rerun_line(const Story *story, const Strings *options)
         name = text_format("%s_%lld", name, job->named.indices[0]);
     strings_add(&words, name);
 
-    if (job->named.count > 1)
-        strings_format(&words, "--array=%s", range_text(&job->named));
-    else if (job->named.count == 0 && has_failed_members(story))
+    if (job->named.count > 1) {
+        Range failed = sweep_not_succeeded(job);
+        strings_format(&words, "--array=%s", range_text(failed.count > 0 ? &failed : &job->named));
+    } else if (job->named.count == 0 && has_failed_members(story)) {
         strings_add(&words, "--failed");
+    }
 
     strings_extend(&words, options);
     return shell_join(&words);

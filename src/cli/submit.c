@@ -89,7 +89,14 @@ static bool prepare(const Arguments *arguments, Session *session, const char **s
         return false;
     if (!preflight_index_words(&session->plan, error))
         return false;
-    return !arguments->dry_run || check_for_printing(&session->plan, error);
+    if (!arguments->dry_run)
+        return true;
+
+    /* Unlike `script`, a rerun is in touch with the scheduler anyway. */
+    if (arguments->rerunning &&
+        !depend_foresee(&session->plan, &session->route, &session->awaited, error))
+        return false;
+    return check_for_printing(&session->plan, error);
 }
 
 /* With --wait the usual statuses are the job's own, so hpcgen's failures have one apart. */

@@ -8,6 +8,7 @@
 #include "store/record.h"
 #include "util/clock.h"
 #include "util/mem.h"
+#include "util/shell.h"
 
 #include <signal.h>
 #include <string.h>
@@ -23,6 +24,8 @@ enum {
     PATIENCE_SECONDS = 3600,
     /* A job that has ended can usually be requeued for five minutes. This is twice that. */
     REQUEUE_SECONDS = 600,
+    /* The one round in which the scheduler is also asked why a job still waits. */
+    ROUND_OF_REASONS = 5,
     /* The copying of logs rests for at least so long, and for so many times as long as it took. */
     LEAST_REST_SECONDS = 2,
     REST_FACTOR = 4
@@ -54,6 +57,11 @@ void watch_explain_interrupt(const Job *job)
 /* As the user would write them. */
 static void add_names(Strings *names, const Job *job)
 {
+    if (job->found_by_name && job->named.count > 0) {
+        strings_add_once(names, shell_quote(text_visible(job->name)));
+        return;
+    }
+
     if (job->named.count == 0 || job->cases) {
         strings_add(names, job_label(job));
         return;
@@ -192,6 +200,24 @@ static bool handle_trouble(Watch *watch, Error *error)
     return true;
 }
 
+/* A packed job's cases have no reasons of their own, so this looks at the job's members. */
+static void tell_of_block(Watch *watch)
+{
+    const Job *job = watch->job;
+    for (size_t i = 0; i < job->member_count && !watch->told_of_block; i++) {
+        const Member *member = &job->members[i];
+        if (member->state != STATE_WAITING || !member->blocked ||
+            !job_names_index(job, member->index))
+            continue;
+
+        if (isatty(STDERR_FILENO))
+            fputs(CLEAR_LINE, stderr);
+        const char *index = is_set(member->index) ? text_format("_%lld", member->index) : "";
+        print_note("the job %s%s cannot start: %s", job_label(job), index, member->reason);
+        watch->told_of_block = true;
+    }
+}
+
 static bool take_answer(Watch *watch, Error *error)
 {
     watch->round++;
@@ -207,12 +233,22 @@ static bool take_answer(Watch *watch, Error *error)
     watch->reached = true;
     watch->failures = 0;
     watch->done = is_over;
+    tell_of_block(watch);
     return true;
+}
+
+/* New copies would lose what the search for the job has just learnt. */
+static bool has_fresh_job(const Watch *watches, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (watches[i].job->is_fresh)
+            return true;
+    return false;
 }
 
 bool watch_poll_all(Watch *watches, size_t count, Error *error)
 {
-    if (!begin_round(watches, count, error))
+    if (!has_fresh_job(watches, count) && !begin_round(watches, count, error))
         return false;
 
     Job **jobs = mem_alloc(count * sizeof(Job *));
@@ -220,7 +256,11 @@ bool watch_poll_all(Watch *watches, size_t count, Error *error)
         jobs[i] = watches[i].job;
 
     bool thorough = watches->round == 0;
-    follow_refresh(jobs, count, thorough);
+    if (watches->round == ROUND_OF_REASONS)
+        follow_list(jobs, count, thorough, NULL);
+    else
+        follow_refresh(jobs, count, thorough);
+
     for (size_t i = 0; i < count; i++)
         if (!take_answer(&watches[i], error))
             return false;

@@ -16,6 +16,8 @@ typedef struct {
     Seconds failing_since;
     /* That part has ended, and no more is to be learnt by asking. */
     bool done;
+    /* The user has been told why it cannot start. */
+    bool told_of_block;
 
     /* The job as its record had it at `version`, from which each round starts. */
     Job *base;

@@ -215,8 +215,10 @@ Cancellation *cancel_jobs(Job *const *jobs, size_t count)
     Progress *all = mem_alloc(count * sizeof *all);
     for (size_t i = 0; i < count; i++) {
         all[i].job = jobs[i];
-        if (jobs[i]->named.count == 0 && !is_fully_submitted(jobs[i]))
+        if (jobs[i]->named.count == 0 && !is_fully_submitted(jobs[i])) {
             store_ask_to_cancel(jobs[i]);
+            jobs[i]->is_fresh = false;
+        }
     }
 
     /* It asks first, since an id may by now be another job's. */

@@ -42,8 +42,15 @@ static bool find_record(const Site *site, const char *id, Job **record, Error *e
         return FAIL(error, error->status, "--dependency: %s", error->message);
 
     *record = job;
-    if (job && job->named.count > 0 &&
-        !(job->indices && driver_traits(job->scheduler)->members_are_jobs))
+    if (!job || job->named.count == 0)
+        return true;
+
+    if (job->cases)
+        return FAIL(error, STATUS_USAGE,
+                    "--dependency: no job can wait for one case of a packed job; %s means them all",
+                    job_label(job));
+    if (driver_traits(job->scheduler)->ids.parse(id) &&
+        !driver_traits(job->scheduler)->members_are_jobs)
         *record = NULL;
     return true;
 }
@@ -113,24 +120,46 @@ static bool find_awaited(const Site *site, Awaited *awaited, Error *error)
     return find_record(site, awaited->given.id, &awaited->record, error);
 }
 
-/* The scheduler is told only of the latest run, whose end must not pass for the whole sweep's. */
-static bool check_rest_of_sweep(const Awaited *awaited, Strings *notes, Error *error)
+/* The scheduler can wait for the whole of this run in place of its part of the sweep. */
+static bool can_await_whole(const Flow *flow, DependencyKind kind, const Job *run)
+{
+    if (flow->any_dependency || !run->id)
+        return false;
+    if (kind == AFTER_OK)
+        return !job_is_over(run) && sweep_names_all_of(run);
+    return kind == AFTER_START || kind == AFTER_ANY;
+}
+
+/* The earlier runs that must be awaited too, so that the end of a sweep's latest run does not pass
+ * for that of the whole. */
+static bool find_rest_of_sweep(Plan *plan, const Awaited *awaited, Jobs *rest, Error *error)
 {
     const Job *job = awaited->record;
     DependencyKind kind = awaited->given.kind;
-    if (!job || kind == AFTER_START || kind == AFTER_ANY)
+    bool takes_any_end = kind == AFTER_START || kind == AFTER_ANY;
+    *rest = (Jobs){0};
+    if (job && !job->found_by_name && !takes_any_end)
+        sweep_remind(job, &plan->notes);
+    if (!job || !job->found_by_name)
         return true;
 
-    if (!job->found_by_name) {
-        sweep_remind(job, notes);
-        return true;
+    Jobs earlier;
+    if (!sweep_earlier_runs(job, &earlier, error))
+        return FAIL(error, error->status, "--dependency: %s", error->message);
+
+    Jobs in_the_way = {0};
+    for (size_t i = 0; i < earlier.count; i++) {
+        Job *run = earlier.items[i];
+        if (takes_any_end ? job_is_over(run) : sweep_not_succeeded(run).count == 0)
+            continue;
+
+        Jobs *list = can_await_whole(&plan->flow, kind, run) ? rest : &in_the_way;
+        APPEND(list->items, list->count, run);
     }
 
-    Jobs left;
-    if (!sweep_left_behind(job, &left, error))
-        return FAIL(error, error->status, "--dependency: %s", error->message);
+    Jobs left = sweep_left_behind(&in_the_way);
     if (left.count > 0)
-        return FAIL(error, STATUS_REFUSED, "--dependency: %s, and %s:%s waits for that part alone",
+        return FAIL(error, STATUS_REFUSED, "--dependency: %s; %s:%s waits for that part alone",
                     sweep_left_behind_text(job, &left), dependency_names[kind], job_label(job));
     return true;
 }
@@ -151,6 +180,27 @@ static bool add_awaited(Flow *flow, const Site *site, const Awaited *awaited, Er
     return add_id(flow, site, kind, job->id, error);
 }
 
+static bool add_with_sweep(Plan *plan, const Awaited *named, AwaitedJobs *awaited, Error *error)
+{
+    Jobs rest;
+    if (!find_rest_of_sweep(plan, named, &rest, error))
+        return false;
+
+    size_t first = awaited->count;
+    for (size_t i = 0; i < rest.count; i++) {
+        Job *run = rest.items[i];
+        run->named = (Range){0};
+        Awaited earlier = {.given = {.kind = named->given.kind, .id = run->id}, .record = run};
+        APPEND(awaited->items, awaited->count, earlier);
+    }
+    APPEND(awaited->items, awaited->count, *named);
+
+    for (size_t i = first; i < awaited->count; i++)
+        if (!add_awaited(&plan->flow, plan->site, &awaited->items[i], error))
+            return false;
+    return true;
+}
+
 bool depend_expand(Plan *plan, AwaitedJobs *awaited, Error *error)
 {
     Flow given = plan->flow;
@@ -166,12 +216,8 @@ bool depend_expand(Plan *plan, AwaitedJobs *awaited, Error *error)
             continue;
         }
 
-        if (!find_awaited(plan->site, &one, error) ||
-            !check_rest_of_sweep(&one, &plan->notes, error))
+        if (!find_awaited(plan->site, &one, error) || !add_with_sweep(plan, &one, awaited, error))
             return false;
-        if (!add_awaited(expanded, plan->site, &one, error))
-            return false;
-        APPEND(awaited->items, awaited->count, one);
     }
     return true;
 }
@@ -181,10 +227,14 @@ bool depend_expand(Plan *plan, AwaitedJobs *awaited, Error *error)
 static bool confirm_record(const Route *route, const Awaited *awaited, Job **job, Error *error)
 {
     Job *record = awaited->record;
-    follow_refresh_by(route, record);
+    if (driver_traits(record->scheduler)->accepts_any_dependency)
+        follow_refresh_by(route, record);
+    else
+        follow_refresh(&record, 1, false);
 
     bool is_another = record->contact == CONTACT_ELSEWHERE || record->id_reused;
-    bool was_relied_on = text_equal(awaited->given.id, "last") || record->chain;
+    bool was_named = !driver_traits(record->scheduler)->ids.parse(awaited->given.id);
+    bool was_relied_on = was_named || record->chain;
     if (is_another && was_relied_on)
         return FAIL(error, STATUS_REFUSED,
                     "--dependency: the recorded job %s is not on this cluster, where its id may be "
@@ -222,7 +272,7 @@ static State awaited_state(const Job *job)
 /* `kind` is AFTER_OK or AFTER_NOT_OK. */
 static bool rules_out(const Job *job, State state, DependencyKind kind)
 {
-    if (!state_is_over(state))
+    if (!state_is_decided(state))
         return false;
     if (kind == AFTER_OK)
         return state != STATE_COMPLETED;
@@ -235,7 +285,7 @@ static bool rules_out(const Job *job, State state, DependencyKind kind)
 static bool check_can_be_met(const Job *job, DependencyKind kind, Error *error)
 {
     State state = awaited_state(job);
-    if (state == STATE_UNKNOWN)
+    if (state == STATE_UNKNOWN && driver_traits(job->scheduler)->accepts_any_dependency)
         return FAIL(error, STATUS_REFUSED,
                     "--dependency: %s does not know the job %s, and would start this one at "
                     "once; --force submits it anyway",
@@ -244,40 +294,40 @@ static bool check_can_be_met(const Job *job, DependencyKind kind, Error *error)
     if (rules_out(job, state, kind))
         return FAIL(error, STATUS_REFUSED,
                     "--dependency %s:%s can never be met: that job has ended as '%s'",
-                    dependency_names[kind], job->id, state_names[state]);
+                    dependency_names[kind], job_named_label(job), state_names[state]);
     return true;
 }
 
 /* The new job may start only after one kind of end. */
 static bool outcome_matters(const Plan *plan, DependencyKind kind)
 {
-    if (plan->request.force || plan->flow.any_dependency)
+    bool is_forced =
+        plan->request.force && driver_traits(plan->site->scheduler)->accepts_any_dependency;
+    if (is_forced || plan->flow.any_dependency)
         return false;
     return kind == AFTER_OK || kind == AFTER_NOT_OK;
 }
 
-static bool check_one(const Plan *plan, const Route *route, const Awaited *awaited, Error *error)
+/* `*job` is the awaited job with fresh states, or NULL if there was no need to ask. */
+static bool check_one(const Plan *plan, const Route *route, const Awaited *awaited, Job **job,
+                      Error *error)
 {
     DependencyKind kind = awaited->given.kind;
-    Job *job = NULL;
-    if (awaited->record && !confirm_record(route, awaited, &job, error))
+    *job = NULL;
+    if (awaited->record && !confirm_record(route, awaited, job, error))
         return false;
-
-    const Driver *driver = driver_of(plan->site->scheduler, route);
-    bool awaits_last_link = job && job->chain && kind != AFTER_START;
-    if (awaits_last_link && driver->prepare_dependency)
-        driver->prepare_dependency(route, job);
 
     bool needs_outcome = outcome_matters(plan, kind);
-    if (!job && !needs_outcome)
+    if (!*job && !needs_outcome)
         return true;
-    if (!job && !ask_unrecorded(plan->site, route, awaited->given.id, &job, error))
+    if (!*job && !ask_unrecorded(plan->site, route, awaited->given.id, job, error))
         return false;
 
-    if (job->contact != CONTACT_ANSWERED && !plan->request.force)
-        return FAIL(error, STATUS_SCHEDULER, "%s", job->trouble);
+    Contact contact = (*job)->contact;
+    if (contact != CONTACT_ANSWERED && contact != CONTACT_NONE && !plan->request.force)
+        return FAIL(error, STATUS_SCHEDULER, "%s", (*job)->trouble);
     if (needs_outcome)
-        return check_can_be_met(job, kind, error);
+        return check_can_be_met(job_named_part(*job), kind, error);
     return true;
 }
 
@@ -286,8 +336,27 @@ bool depend_check(const Plan *plan, const Route *route, const AwaitedJobs *await
     if (!driver_traits(plan->site->scheduler)->accepts_any_dependency)
         return true;
 
-    for (size_t i = 0; i < awaited->count; i++)
-        if (!check_one(plan, route, &awaited->items[i], error))
+    const Driver *driver = driver_of(plan->site->scheduler, route);
+    for (size_t i = 0; i < awaited->count; i++) {
+        const Awaited *one = &awaited->items[i];
+        Job *job;
+        if (!check_one(plan, route, one, &job, error))
             return false;
+
+        bool awaits_last_link =
+            job && job->chain && job->named.count == 0 && one->given.kind != AFTER_START;
+        if (awaits_last_link && driver->prepare_dependency)
+            driver->prepare_dependency(route, job);
+    }
+    return true;
+}
+
+bool depend_foresee(const Plan *plan, const Route *route, const AwaitedJobs *awaited, Error *error)
+{
+    for (size_t i = 0; i < awaited->count; i++) {
+        Job *job;
+        if (!check_one(plan, route, &awaited->items[i], &job, error))
+            return false;
+    }
     return true;
 }

@@ -24,3 +24,5 @@ bool depend_expand(Plan *plan, AwaitedJobs *awaited, Error *error);
 /* Where the scheduler would accept any dependency, refuses one on a job that it does not know, that
  * is not the one meant, or that has ended in the wrong state. */
 bool depend_check(const Plan *plan, const Route *route, const AwaitedJobs *awaited, Error *error);
+/* For a dry run: refuses what that, or the scheduler itself, would refuse. It changes nothing. */
+bool depend_foresee(const Plan *plan, const Route *route, const AwaitedJobs *awaited, Error *error);

@@ -310,8 +310,10 @@ static Job *same_job_among(const Jobs *jobs, const Job *job)
 static void add_found(Jobs *jobs, const JobName *wanted)
 {
     Job *job = same_job_among(jobs, wanted->job);
-    if (job && wanted->job->found_by_name)
+    if (job && wanted->job->found_by_name) {
         job->found_by_name = true;
+        job->line = wanted->job->line;
+    }
     if (job && job->named.count == 0)
         return;
     if (!job) {
@@ -379,8 +381,10 @@ bool find_recorded(const char *site, const char *id, Job **job, Error *error)
         return true;
 
     /* A number is the scheduler's id, even if a job has it as its name. */
-    bool may_be_name = !wanted.job && !isdigit((unsigned char)id[0]) && !is_set(wanted.index);
+    bool may_be_name = !wanted.job && !isdigit((unsigned char)id[0]);
     if (may_be_name && !finder_find_recorded_name(&finder, &wanted, error))
+        return false;
+    if (wanted.job && may_be_name && !check_index(&wanted, error))
         return false;
     if (!wanted.job || !check_index(&wanted, &ignored))
         return true;

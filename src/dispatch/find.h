@@ -18,5 +18,5 @@ typedef enum {
  * follow_describe. The states are not fresh until follow_refresh. */
 bool find_jobs(const Strings *names, FindPurpose purpose, Jobs *jobs, Error *error);
 /* As that, for an id or a name on this site, and among the records alone. `*job` is NULL if there
- * is no such job. It fails only for a name that is in doubt. */
+ * is no such job. It fails only for a name that is in doubt, or lacks the index. */
 bool find_recorded(const char *site, const char *id, Job **job, Error *error);

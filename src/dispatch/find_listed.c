@@ -1,7 +1,9 @@
 #include "dispatch/find_listed.h"
 
+#include "dispatch/cases.h"
 #include "dispatch/follow.h"
 #include "dispatch/origin.h"
+#include "dispatch/sweep_runs.h"
 #include "site/catalog.h"
 #include "util/mem.h"
 
@@ -155,41 +157,90 @@ bool finder_find_ids(Finder *finder, JobName *wanted, size_t count, Error *error
 
 /* By name */
 
-static bool earlier_ones_are_over(const Jobs *jobs)
+static Job *latest_of(const Jobs *jobs)
 {
-    for (size_t i = 0; i + 1 < jobs->count; i++)
-        if (!job_is_over(jobs->items[i]))
-            return false;
-    return true;
+    return jobs->items[jobs->count - 1];
 }
 
-/* They are one job and its reruns. */
-static bool are_one_line(const Jobs *jobs)
+static size_t count_live(const Jobs *jobs)
 {
-    const char *first_run = origin_first_run(jobs->items[0]);
-    for (size_t i = 1; i < jobs->count; i++)
-        if (!first_run || !text_equal(origin_first_run(jobs->items[i]), first_run))
-            return false;
-    return true;
+    size_t live = 0;
+    for (size_t i = 0; i < jobs->count; i++)
+        if (!job_is_over(jobs->items[i]))
+            live++;
+    return live;
+}
+
+/* The latest job, with the job that it is a rerun of and all other reruns of that. */
+static Jobs *latest_line(const Jobs *jobs)
+{
+    Job *latest = latest_of(jobs);
+    const char *first_run = origin_first_run(latest);
+    Jobs *line = mem_alloc(sizeof *line);
+    for (size_t i = 0; i < jobs->count; i++) {
+        Job *job = jobs->items[i];
+        if (job == latest || (first_run && text_equal(origin_first_run(job), first_run)))
+            APPEND(line->items, line->count, job);
+    }
+    return line;
+}
+
+/* Of unrelated jobs with one name, the latest is meant if it alone has not ended. */
+static bool stands_out(const Jobs *line, const Jobs *all)
+{
+    size_t live = count_live(line);
+    return line->count == all->count || (live > 0 && live == count_live(all));
 }
 
 /* A rerun may have only some of the members, so each member has a latest run of its own. */
 static Jobs runs_of_index(const Jobs *line, Number index)
 {
     Jobs runs = {0};
-    for (size_t i = 0; is_set(index) && i < line->count; i++)
+    for (size_t i = 0; i < line->count; i++)
         if (job_has_index(line->items[i], index))
             APPEND(runs.items, runs.count, line->items[i]);
+    if (runs.count > 0)
+        return runs;
+
+    /* That run may be in the archive. */
+    Jobs earlier;
+    Error ignored;
+    sweep_recorded_runs(latest_of(line), &earlier, &ignored);
+    for (size_t i = 0; i < earlier.count; i++) {
+        Job *run = earlier.items[i];
+        if (range_has(&run->named, index)) {
+            run->named = (Range){0};
+            APPEND(runs.items, runs.count, run);
+        }
+    }
     return runs.count > 0 ? runs : *line;
 }
 
-/* Of several jobs of one name, the latest is meant if it alone has not ended. Of a job and its
- * reruns it always is, unless the command would leave an earlier one running. */
-static bool means_latest(const Finder *finder, const Jobs *jobs)
+static bool index_is_over(const Job *job, Number index)
 {
-    if (are_one_line(jobs))
-        return !finder->acts || earlier_ones_are_over(jobs);
-    return earlier_ones_are_over(jobs) && !job_is_over(jobs->items[jobs->count - 1]);
+    if (job_is_over(job) || !job_has_index(job, index))
+        return job_is_over(job);
+
+    Job *member = job_copy(job);
+    job_name_index(member, index);
+    return job_is_over(cases_named_part(member));
+}
+
+/* An earlier run is still in the queue, and a command that takes the name would pass it by. */
+static bool leaves_one_running(const Jobs *runs, Number index)
+{
+    Jobs parts;
+    Error ignored;
+    sweep_earlier_among(runs, latest_of(runs), &parts, &ignored);
+
+    for (size_t i = 0; i + 1 < runs->count; i++) {
+        const Job *run = runs->items[i];
+        bool is_passed_by = is_set(index) ? !index_is_over(run, index)
+                                          : !job_is_over(run) && !jobs_with_tag(&parts, run->tag);
+        if (is_passed_by)
+            return true;
+    }
+    return false;
 }
 
 static void add_all(Jobs *jobs, Jobs more)
@@ -221,19 +272,24 @@ static bool take_name(Finder *finder, const Jobs *jobs, JobName *wanted, Error *
         return true;
 
     jobs_sort(&matches);
-    bool is_line = are_one_line(&matches);
-    if (is_line)
-        matches = runs_of_index(&matches, wanted->index);
-    if (!means_latest(finder, &matches))
-        return refuse_ambiguous(text_format("name '%s'", text_visible(name)), &matches, error);
+    const char *what = text_format("name '%s'", text_visible(name));
+    const Jobs *line = latest_line(&matches);
+    if (!stands_out(line, &matches))
+        return refuse_ambiguous(what, &matches, error);
 
-    wanted->job = matches.items[matches.count - 1];
-    if (!is_set(wanted->index))
+    Jobs runs = is_set(wanted->index) ? runs_of_index(line, wanted->index) : *line;
+    if (finder->acts && leaves_one_running(&runs, wanted->index))
+        return refuse_ambiguous(what, &runs, error);
+
+    wanted->job = latest_of(&runs);
+    if (!is_set(wanted->index)) {
         wanted->job->found_by_name = true;
-    if (is_line && matches.count > 1)
+        wanted->job->line = line;
+    }
+    if (runs.count > 1)
         strings_format(&finder->notes,
                        "the latest run of '%s' is the job %s, a rerun of the job %s",
-                       text_visible(name), job_label(wanted->job), job_label(matches.items[0]));
+                       text_visible(wanted->whole), job_label(wanted->job), job_label(runs.items[0]));
     return true;
 }
 
@@ -268,6 +324,10 @@ bool finder_find_name(Finder *finder, JobName *wanted, Error *error)
     Jobs candidates = candidates_among(finder, &listing.search.recorded, wanted);
     listing.places = places_to_search(is_recent ? &candidates : &finder->recent, wanted->site);
     follow_list(candidates.items, candidates.count, false, &listing);
+    for (size_t i = 0; i < candidates.count; i++) {
+        Job *job = candidates.items[i];
+        job->is_fresh = job->contact == CONTACT_ANSWERED && !job->trouble;
+    }
 
     add_all(&candidates, listing.found);
     if (!take_name(finder, &candidates, wanted, error) ||

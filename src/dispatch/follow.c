@@ -348,12 +348,19 @@ static bool needs_no_more_queries(const Job *job)
     return was_not_worth_asking;
 }
 
+static void forget_last_answer(Job *job)
+{
+    job->contact = CONTACT_NONE;
+    job->trouble = NULL;
+    job->case_rows = NULL;
+}
+
 static void refresh(Job *const *jobs, size_t count, const Round *round)
 {
     for (size_t i = 0; i < count; i++) {
-        jobs[i]->contact = CONTACT_NONE;
-        jobs[i]->trouble = NULL;
-        jobs[i]->case_rows = NULL;
+        if (!jobs[i]->is_fresh)
+            forget_last_answer(jobs[i]);
+        jobs[i]->is_fresh = false;
     }
 
     ask_by(ROUTE_RECORDED, jobs, count, round);

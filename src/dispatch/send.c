@@ -1,6 +1,7 @@
 #include "dispatch/send.h"
 
 #include "dispatch/copied.h"
+#include "dispatch/environment.h"
 #include "dispatch/git.h"
 #include "dispatch/origin.h"
 #include "dispatch/preflight.h"
@@ -179,6 +180,12 @@ static bool runs_files_of_this_folder(const Sending *sending)
     return route_sees_files(&sending->route);
 }
 
+static bool inherits_environment(const Sending *sending)
+{
+    const Route *route = &sending->route;
+    return !route->ssh && !route->rest && !sending->plan->site->scheduler->planning->runs_in_image;
+}
+
 static void add_origin(const Sending *sending, Job *job)
 {
     origin_record(sending->plan, sending->target, job);
@@ -188,6 +195,9 @@ static void add_origin(const Sending *sending, Job *job)
     origin->first_run = sending->descent.first_run;
     if (text_equal(job->name, sending->descent.name))
         origin->earlier_indices = sending->descent.earlier_indices;
+
+    if (inherits_environment(sending))
+        origin->environment = environment_fingerprint();
 
     origin->commit = sending->descent.commit;
     if (origin->folder && runs_files_of_this_folder(sending))

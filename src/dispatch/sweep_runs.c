@@ -59,16 +59,21 @@ static bool is_same_sweep(const Job *other, const Job *job)
            text_equal(origin_first_run(other), origin_first_run(job));
 }
 
+static bool is_earlier_run(const Job *other, const Job *job)
+{
+    return is_same_sweep(other, job) && strcmp(other->tag, job->tag) < 0;
+}
+
 bool sweep_earlier_among(const Jobs *records, const Job *job, Jobs *runs, Error *error)
 {
     *runs = (Jobs){0};
     Range seen = own_indices(job);
     bool is_at_start = !job->origin.earlier_indices;
     for (size_t i = records->count; i-- > 0 && !is_at_start;) {
-        Job *run = records->items[i];
-        if (strcmp(run->tag, job->tag) >= 0 || !is_same_sweep(run, job))
+        if (!is_earlier_run(records->items[i], job))
             continue;
 
+        Job *run = job_copy(records->items[i]);
         Range own = own_indices(run);
         run->named = range_without(&own, &seen);
         if (run->named.count > 0)
@@ -87,19 +92,62 @@ bool sweep_earlier_among(const Jobs *records, const Job *job, Jobs *runs, Error 
     return true;
 }
 
-bool sweep_earlier_runs(const Job *job, Jobs *runs, Error *error)
+static bool has_start_of_sweep(const Jobs *records, const Job *job)
 {
-    Jobs records = {0};
-    if (job->origin.earlier_indices && !store_list(true, &records, error))
-        return false;
-    if (!sweep_earlier_among(&records, job, runs, error))
+    for (size_t i = 0; i < records->count; i++)
+        if (is_earlier_run(records->items[i], job) && !records->items[i]->origin.earlier_indices)
+            return true;
+    return false;
+}
+
+/* What only the archive has is final. The others may be as the search for the name has left them. */
+static bool add_archived(const Job *job, Jobs *records, Error *error)
+{
+    Jobs all;
+    if (!store_list(true, &all, error))
         return false;
 
-    follow_refresh(runs->items, runs->count, false);
+    Jobs joined = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        Job *known = jobs_with_tag(records, all.items[i]->tag);
+        if (is_earlier_run(all.items[i], job))
+            APPEND(joined.items, joined.count, known ? known : all.items[i]);
+    }
+    *records = joined;
     return true;
 }
 
-static Range not_succeeded(const Job *run)
+bool sweep_recorded_runs(const Job *job, Jobs *runs, Error *error)
+{
+    *runs = (Jobs){0};
+    if (!job->origin.earlier_indices)
+        return true;
+
+    Jobs records;
+    if (job->line)
+        records = *job->line;
+    else if (!store_list_others(job, &records, error))
+        return false;
+
+    if (!has_start_of_sweep(&records, job) && !add_archived(job, &records, error))
+        return false;
+    return sweep_earlier_among(&records, job, runs, error);
+}
+
+bool sweep_earlier_runs(const Job *job, Jobs *runs, Error *error)
+{
+    if (!sweep_recorded_runs(job, runs, error))
+        return false;
+
+    Jobs stale = {0};
+    for (size_t i = 0; i < runs->count; i++)
+        if (!runs->items[i]->is_fresh)
+            APPEND(stale.items, stale.count, runs->items[i]);
+    follow_refresh(stale.items, stale.count, false);
+    return true;
+}
+
+Range sweep_not_succeeded(const Job *run)
 {
     Range left = {.throttle = UNSET};
     if (job_outcome(run)->state == STATE_COMPLETED)
@@ -112,20 +160,21 @@ static Range not_succeeded(const Job *run)
     return left;
 }
 
-bool sweep_left_behind(const Job *job, Jobs *runs, Error *error)
+Jobs sweep_left_behind(const Jobs *earlier)
 {
-    Jobs earlier;
-    if (!sweep_earlier_runs(job, &earlier, error))
-        return false;
-
-    *runs = (Jobs){0};
-    for (size_t i = 0; i < earlier.count; i++) {
-        Job *run = earlier.items[i];
-        run->named = not_succeeded(run);
+    Jobs runs = {0};
+    for (size_t i = 0; i < earlier->count; i++) {
+        Job *run = job_copy(earlier->items[i]);
+        run->named = sweep_not_succeeded(run);
         if (run->named.count > 0)
-            APPEND(runs->items, runs->count, run);
+            APPEND(runs.items, runs.count, run);
     }
-    return true;
+    return runs;
+}
+
+bool sweep_names_all_of(const Job *run)
+{
+    return run->named.count == own_indices(run).count;
 }
 
 Range sweep_succeeded_since(const Job *job, const Range *indices)
@@ -150,7 +199,7 @@ Range sweep_succeeded_since(const Job *job, const Range *indices)
             continue;
 
         follow_refresh(&run, 1, false);
-        Range left = not_succeeded(run);
+        Range left = sweep_not_succeeded(run);
         Range succeeded = range_without(&run->named, &left);
         done = range_union(&done, &succeeded);
     }
@@ -168,69 +217,40 @@ Range sweep_named_indices(const Jobs *runs)
 const char *sweep_left_behind_text(const Job *job, const Jobs *runs)
 {
     Strings parts = {0};
-    for (size_t i = 0; i < runs->count; i++)
-        strings_format(&parts, "the %s in the job %s", sweep_indices_text(&runs->items[i]->named),
-                       job_label(runs->items[i]));
+    bool have_ended = true;
+    for (size_t i = 0; i < runs->count; i++) {
+        const Job *run = runs->items[i];
+        strings_format(&parts, "the %s in the job %s", sweep_indices_text(&run->named),
+                       job_label(run));
+        have_ended = have_ended && job_is_over(run);
+    }
 
     const char *name = text_visible(job->name);
     const char *verb = sweep_named_indices(runs).count == 1 ? "has" : "have";
-    return text_format("the job %s is only a part of '%s', of which %s %s not succeeded\n"
-                       "  'hpcgen rerun %s --failed' runs all that has failed",
-                       job_label(job), name, strings_series(&parts), verb, shell_quote(name));
+    const char *advice =
+        have_ended ? text_format("'hpcgen rerun %s --failed' runs all that has failed",
+                                 shell_quote(name))
+                   : text_format("'hpcgen wait %s' waits for all of it", shell_quote(name));
+    return text_format("the job %s is only a part of '%s', of which %s %s not succeeded%s\n  %s",
+                       job_label(job), name, strings_series(&parts), verb, have_ended ? "" : " yet",
+                       advice);
 }
 
 void sweep_remind(const Job *job, Strings *notes)
 {
-    /* A rerun of failures is the usual kind, and is not worth a search of the archive. */
-    if (job->named.count > 0 || job->origin.first_try)
-        return;
-
-    Jobs runs;
+    Jobs earlier;
     Error ignored;
-    if (sweep_left_behind(job, &runs, &ignored) && runs.count > 0)
-        strings_add(notes, sweep_left_behind_text(job, &runs));
-}
-
-/* The user may have named the run as well. */
-static void add_run(Jobs *all, const Jobs *named, Job *run)
-{
-    for (size_t i = 0; i < named->count; i++) {
-        Job *same = named->items[i];
-        if (!text_equal(same->tag, run->tag))
-            continue;
-
-        if (same->named.count > 0)
-            same->named = range_union(&same->named, &run->named);
+    if (job->named.count > 0 || !sweep_recorded_runs(job, &earlier, &ignored))
         return;
-    }
-    APPEND(all->items, all->count, run);
-}
 
-static bool add_runs_before(const Job *job, const Jobs *named, Jobs *all, Error *error)
-{
-    Jobs runs;
-    if (!sweep_left_behind(job, &runs, error))
-        return false;
+    /* A note is not worth a query after a job whose end is known. */
+    Jobs live = {0};
+    for (size_t i = 0; i < earlier.count; i++)
+        if (!job_is_over(earlier.items[i]))
+            APPEND(live.items, live.count, earlier.items[i]);
+    follow_refresh(live.items, live.count, false);
 
-    if (runs.count > 0)
-        strings_add(&all->notes, sweep_left_behind_text(job, &runs));
-    for (size_t i = 0; i < runs.count; i++)
-        add_run(all, named, runs.items[i]);
-    return true;
-}
-
-bool sweep_add_left_behind(Jobs *jobs, Error *error)
-{
-    Jobs all = {.notes = jobs->notes};
-    for (size_t i = 0; i < jobs->count; i++) {
-        Job *job = jobs->items[i];
-        if (!job->found_by_name)
-            sweep_remind(job, &all.notes);
-        else if (!add_runs_before(job, jobs, &all, error))
-            return false;
-        APPEND(all.items, all.count, job);
-    }
-
-    *jobs = all;
-    return true;
+    Jobs left = sweep_left_behind(&earlier);
+    if (left.count > 0)
+        strings_add(notes, sweep_left_behind_text(job, &left));
 }

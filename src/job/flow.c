@@ -123,10 +123,22 @@ static bool parse_dependency(const char *text, Flow *flow, Error *error)
     for (size_t i = 1; i < fields.count; i++) {
         /* Some schedulers print this letter in their ids, and read a plain f as the same. */
         const char *id = text_replace(fields.items[i], "ƒ", "f");
-        if (!text_is_word(id, "_+"))
+        if (!text_is_word(id, "_+-."))
             return FAIL(error, STATUS_USAGE, "'%s' is not a job id", fields.items[i]);
         add_dependency(flow, kind, id);
     }
+    return true;
+}
+
+bool flow_parse_dependencies_on_ids(const char *text, Flow *flow)
+{
+    Error ignored;
+    if (!flow_parse_dependencies(text, flow, &ignored))
+        return false;
+
+    for (size_t i = 0; i < flow->dependency_count; i++)
+        if (flow->dependencies[i].id && !text_is_word(flow->dependencies[i].id, "_+"))
+            return false;
     return true;
 }
 

@@ -49,6 +49,8 @@ typedef struct {
 
 /* Each reads the text of one option into its part of the flow, which a failure leaves alone. */
 bool flow_parse_dependencies(const char *text, Flow *flow, Error *error);
+/* For a directive, which cannot hold the name of a job as an option can. */
+bool flow_parse_dependencies_on_ids(const char *text, Flow *flow);
 bool flow_parse_begin(const char *text, Flow *flow, Error *error);
 bool flow_parse_signal(const char *text, Flow *flow, Error *error);
 bool flow_parse_mail_type(const char *text, Flow *flow, Error *error);

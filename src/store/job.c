@@ -131,3 +131,11 @@ void jobs_sort(const Jobs *jobs)
     if (jobs->count > 1)
         qsort(jobs->items, jobs->count, sizeof(Job *), compare_ages);
 }
+
+Job *jobs_with_tag(const Jobs *jobs, const char *tag)
+{
+    for (size_t i = 0; i < jobs->count; i++)
+        if (text_equal(jobs->items[i]->tag, tag))
+            return jobs->items[i];
+    return NULL;
+}

@@ -59,6 +59,8 @@ typedef struct {
     Strings awaited;
     /* The queue in which it waits, where the driver's `explain_waits` needs that; else NULL. */
     const char *queue;
+    /* It waits for more than its turn: it is held, over a limit, or can never start. */
+    bool blocked;
     /* The scheduler or its accounts know the member. */
     bool listed;
     /* The scheduler itself still holds it, so its id is not another job's. */
@@ -112,6 +114,8 @@ typedef struct {
     /* The folder on the machine that submitted it, and the git commit of the files that it runs. */
     const char *folder;
     const char *commit;
+    /* Where the job inherits hpcgen's environment, what environment_fingerprint gave. */
+    const char *environment;
     /* For a `rerun --failed`, the tag of the job that began the series of such reruns. */
     const char *first_try;
     /* For any rerun, the tag of the job that `submit` made, from which it descends. */
@@ -193,6 +197,10 @@ typedef struct {
     Range named;
     /* The user gave its name and no index, which also means the rest of its sweep. */
     bool found_by_name;
+    /* For a job that was found by a name, the job and its reruns among those that were searched. */
+    const struct Jobs *line;
+    /* That search has just asked after it, so the next refresh leaves it out. */
+    bool is_fresh;
     /* A packed job's results, if they have been read since the latest query; else NULL. */
     const char *case_rows;
     Contact contact;
@@ -206,7 +214,7 @@ typedef struct {
     const char *unsaved;
 } Job;
 
-typedef struct {
+typedef struct Jobs {
     Job **items;
     size_t count;
     /* Such as of records that could not be read. */
@@ -286,5 +294,7 @@ const char *job_counts(const Job *job);
 /* The counts and the outcome's reason, or for a single job only the reason. */
 const char *job_detail(const Job *job);
 
+/* NULL if there is none. */
+Job *jobs_with_tag(const Jobs *jobs, const char *tag);
 /* In the order in which they were submitted. */
 void jobs_sort(const Jobs *jobs);

@@ -36,6 +36,7 @@ static const struct {
     {"typed_target", offsetof(Job, origin.target), false},
     {"submitted_from", offsetof(Job, origin.folder), false},
     {"commit", offsetof(Job, origin.commit), false},
+    {"environment", offsetof(Job, origin.environment), false},
     {"first_try", offsetof(Job, origin.first_try), false},
     {"first_run", offsetof(Job, origin.first_run), false},
     {"earlier_indices", offsetof(Job, origin.earlier_indices), false},

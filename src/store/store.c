@@ -312,6 +312,18 @@ static void archive(const Job *job)
     lock_release(lock);
 }
 
+/* Or another rerun of the job that it is a rerun of. */
+static bool is_rerun_of_any(const Job *job, const Jobs *others)
+{
+    const char *first_run = job->origin.first_run;
+    for (size_t i = 0; first_run && i < others->count; i++) {
+        const Job *other = others->items[i];
+        if (text_equal(other->tag, first_run) || text_equal(other->origin.first_run, first_run))
+            return true;
+    }
+    return false;
+}
+
 void store_tidy(Jobs *jobs)
 {
     size_t ended = 0;
@@ -319,17 +331,22 @@ void store_tidy(Jobs *jobs)
         if (job_is_over(jobs->items[i]))
             ended++;
 
+    Jobs staying = {0};
     size_t kept = 0;
     for (size_t i = 0; i < jobs->count; i++) {
         Job *job = jobs->items[i];
-        if (ended <= ENDED_KEPT || !job_is_over(job)) {
+        bool is_listed = ended <= ENDED_KEPT || !job_is_over(job);
+        if (is_listed) {
             jobs->items[kept] = job;
             kept++;
-            continue;
+        } else {
+            ended--;
         }
 
-        ended--;
-        if (job->final)
+        /* If a rerun went first, the name would mean the earlier run again. */
+        if (is_listed || !job->final || is_rerun_of_any(job, &staying))
+            APPEND(staying.items, staying.count, job);
+        else
             archive(job);
     }
     jobs->count = kept;

@@ -121,3 +121,23 @@ test_wait_that_starts_in_an_outage_goes_on() {
     PATH=$PWD/down:$PATH expect 0 timeout 120 hpcgen wait last
     has "$err" 'trying again'
 }
+
+test_wait_says_once_why_a_job_cannot_start() {
+    slow
+    use_model corona
+    flux queue stop --all --quiet
+    expect 0 hpcgen submit corona true
+    local stopped=$out
+    expect 0 hpcgen submit corona true
+    local held=$out
+    flux job urgency "$held" hold
+
+    hpcgen wait "$stopped" "$held" 2>said &
+    local waiter=$!
+    eventually 30 grep -q 'queue is stopped' said
+    flux queue start --all --quiet
+    flux job urgency "$held" default
+    wait "$waiter"
+    same "$(grep -c 'cannot start' said)" 2
+    has "$(<said)" "the job $held cannot start: it is held; 'flux job urgency $held default' releases it"
+}

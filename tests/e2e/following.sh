@@ -169,3 +169,19 @@ test_login_that_waits_for_the_user_is_shown() {
 
     expect 0 hpcgen status && did_not_warn Welcome noise
 }
+
+test_wait_says_once_why_a_job_cannot_start() {
+    use_model oci
+    expect 0 hpcgen submit oci --begin tomorrow true
+    local held=$out
+    scontrol uhold "$held"
+    scontrol update "JobId=$held" StartTime=now
+
+    count_calls squeue
+    hpcgen wait "$held" 2>said &
+    local waiter=$!
+    eventually 30 has_asked 3
+    scontrol release "$held"
+    wait "$waiter"
+    same "$(<said)" "note: the job $held cannot start: it is held; 'scontrol release $held' releases it"
+}

@@ -99,7 +99,8 @@ test_a_name_means_the_latest_rerun() {
 
     touch fixed
     rerun_job 0 sim --failed
-    expect 0 hpcgen logs sim && has "$out" "sim-${id}_2.out" '200 0.2'
+    expect 0 hpcgen logs sim && has "$out" "sim-${id}_2.out" '200 0.2' "sim-${first}_3.out"
+    lacks "$out" "sim-${first}_2.out"
     has "$err" "the latest run of 'sim' is the job $id, a rerun of the job $first"
     expect 0 hpcgen wait sim
     same "$(status_of sim_2 .id) $(status_of sim_3 .id)" "$id $first"
@@ -115,7 +116,7 @@ test_a_name_means_the_latest_rerun() {
 # Rows 2 to 4 fail, and only row 2 is rerun.
 a_name_means_the_whole_sweep() { # TARGET OPTIONS...
     printf 'x\n1\n2\n3\n4\n' >rows.csv
-    program s 'echo "$1" >>ran; [ "$1" = 1 ] || [ -e fixed ]'
+    program s 'echo "row$1"; echo "$1" >>ran; [ "$1" = 1 ] || [ -e fixed ]'
     WANT=1 run_job "$@" --table rows.csv ./s '{x}'
     local first=$id
     touch fixed
@@ -125,7 +126,9 @@ a_name_means_the_whole_sweep() { # TARGET OPTIONS...
     expect 1 hpcgen wait s --json && has "$err" "$left"
     same "$(jq -r .state <<<"$out")" failed
     same "$(hpcgen status s --json | jq -r '.[].state' | xargs)" 'failed completed'
+    expect 0 hpcgen status s && has "$out" "${first}_[1,3-4]" "hpcgen rerun $first --array=3-4"
     expect 1 hpcgen submit "$1" -d afterok:s true && has "$err" "$left"
+    expect 0 hpcgen logs s && same "$(grep ^row <<<"$out" | xargs)" 'row1 row3 row4 row2'
 
     # An id and `last` mean one job.
     expect 0 hpcgen rerun "$id" --failed && has "$err" "nothing failed in the job $id" "$left"
@@ -164,6 +167,136 @@ test_a_name_means_the_whole_array_on_flux() {
     slow
     use_model corona
     a_name_means_the_whole_sweep corona
+}
+
+test_a_name_means_all_packed_cases_over_ssh() {
+    slow
+    laptop oci
+    a_name_means_the_whole_sweep oci --pack -D "$PWD"
+}
+
+test_a_name_fetches_every_run() {
+    slow
+    laptop oci
+    program s 'echo "$1" >"out$1"; [ "$1" != 2 ] || [ -e again ] || ! touch again'
+    WANT=1 run_job oci --copy s -a 1-2 ./s '{index}'
+    rerun_job 0 s_2
+    expect 0 hpcgen fetch s && has "$out" out1 out2 _1.out "s-${id}_2.out"
+}
+
+# Two reruns of one row each are in the queue at once.
+a_name_means_every_live_rerun() { # TARGET
+    expect 0 hpcgen submit "$1" --begin tomorrow -J my-s -a 1-2 true
+    expect 0 hpcgen cancel my-s
+    expect 0 hpcgen rerun my-s_1
+    local one=$out
+    expect 0 hpcgen rerun my-s_2
+    local two=$out kind
+
+    for kind in afterok afterany; do
+        expect 0 hpcgen script "$1" -d "$kind:my-s" true && has "$out" "${one%+*}" "${two%+*}"
+    done
+    expect 0 hpcgen script "$1" -d afterok:my-s_1 true && has "$out" "afterok:${one%+*}"
+    lacks "$out" "${two%+*}"
+    expect 1 hpcgen rerun my-s --failed && has "$err" 'still waits or runs'
+    expect 0 hpcgen cancel my-s && has "$err" "job $one is cancelled" "job $two is cancelled"
+
+    # The latest job succeeds, and the cancelled one before it still counts.
+    rerun_job 0 my-s_2 --begin now
+    expect 0 hpcgen status my-s --json
+    same "$(jq -r '.[] | .id, .state' <<<"$out" | xargs)" "$one cancelled $id completed"
+    expect "$(jq '.[0].status' <<<"$out")" hpcgen wait my-s
+    expect 0 hpcgen rerun my-s --failed --begin now
+    expect 0 hpcgen wait my-s
+}
+
+test_a_name_means_every_live_rerun() {
+    use_model oci
+    a_name_means_every_live_rerun oci
+
+    count_calls squeue sacct
+    for command in status wait logs; do
+        : >calls
+        expect 0 hpcgen "$command" my-s
+        same "$(grep -c squeue calls)" 1
+    done
+}
+
+test_a_name_means_every_live_rerun_on_flux() {
+    slow
+    use_model corona
+    a_name_means_every_live_rerun corona
+}
+
+test_a_name_means_a_sweep_whose_first_run_is_archived() {
+    slow
+    use_rough cosma
+    program s '[ "$1" = 1 ] || [ -e fixed ]'
+    WANT=1 run_job cosma8-serial -A dp999 -a 1-3 ./s '{index}'
+    local first=$id
+    eventually 90 is_forgotten "$first"
+
+    touch fixed
+    rerun_job 0 s_2
+    for _ in {1..19}; do expect 0 hpcgen submit cosma8-serial -A dp999 --begin tomorrow true; done
+    scancel -u "$(id -un)"
+    eventually 30 bash -c "hpcgen status >/dev/null; ls '$HOME'/.local/state/hpcgen/archive/*/$first@*.json"
+
+    expect 1 hpcgen wait s && has "$err" "the index 3 in the job $first"
+    same "$(status_of s_3 .id)" "$first"
+    expect 0 hpcgen rerun s --failed --dry-run && has "$out" --array=3
+}
+
+test_a_rerun_does_not_undo_a_corrected_row() {
+    use_model oci
+    make_sweep .
+    expect 0 hpcgen submit oci --begin tomorrow --table params.csv ./sim '{re}' '{dt}'
+    expect 0 hpcgen cancel last
+    sed 's/0.2/0.25/' params.csv >corrected.csv
+    expect 0 hpcgen rerun sim_2 --table corrected.csv
+    expect 0 hpcgen cancel last
+    expect 0 hpcgen rerun sim --dry-run && has "$out" 0.25
+
+    expect 0 hpcgen rerun sim_3
+    expect 0 hpcgen cancel last
+    expect 2 hpcgen rerun sim --failed && has "$err" 'row 2 has other values'
+    expect 0 hpcgen rerun sim --failed --dry-run --table corrected.csv && has "$out" 0.25
+}
+
+test_a_rerun_names_what_has_changed_in_the_environment() {
+    use_model oci
+    SEED_A=secret1 SEED_B=secret2 SEED_C=secret3 expect 0 hpcgen submit oci --begin tomorrow --env SEED_C=1 true
+    expect 0 hpcgen cancel last
+    SEED_B=secret4 SEED_D=secret5 SSH_TTY=other expect 0 hpcgen rerun last --dry-run
+    has "$err" 'in SEED_A (no longer set), SEED_B and SEED_D (new)'
+    lacks "$err$(cat "$HOME"/.local/state/hpcgen/jobs/*)" secret
+
+    SEED_A=secret1 SEED_B=secret2 expect 0 hpcgen rerun last --dry-run && lacks "$err" environment
+    expect 0 hpcgen status --json && lacks "$out" SEED_A
+}
+
+a_dry_run_refuses_a_dead_dependency() { # TARGET
+    expect 0 hpcgen submit "$1" --begin tomorrow true
+    local awaited=$out
+    expect 0 hpcgen submit "$1" -d afterok:last true
+    local dependant=$out
+    expect 0 hpcgen cancel "$dependant"
+    expect 0 hpcgen rerun "$dependant" --dry-run
+
+    expect 0 hpcgen cancel "$awaited"
+    expect 1 hpcgen rerun "$dependant" --dry-run && has "$err" "afterok:$awaited can never be met"
+    expect 1 hpcgen rerun "$dependant"
+}
+
+test_a_dry_run_refuses_a_dead_dependency() {
+    use_model oci
+    a_dry_run_refuses_a_dead_dependency oci
+}
+
+test_a_dry_run_refuses_a_dead_dependency_on_flux() {
+    slow
+    use_model corona
+    a_dry_run_refuses_a_dead_dependency corona
 }
 
 test_a_sweep_keeps_its_limits_through_a_small_rerun() {

@@ -143,8 +143,7 @@ static bool import_dependency(Import *import, const Directive *directive)
 
     const char *text = text_replace(directive->value, "afterstart:", "after:");
     Flow flow = {0};
-    Error ignored;
-    if (!flow_parse_dependencies(text, &flow, &ignored) || flow.dependency_count != 1)
+    if (!flow_parse_dependencies_on_ids(text, &flow) || flow.dependency_count != 1)
         return false;
 
     if (earlier)

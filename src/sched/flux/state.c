@@ -63,10 +63,12 @@ static State state_of(const char *status)
     return STATE_WAITING;
 }
 
+#define REASON_BEGIN "its start time has not come"
+
 static const char *dependency_reason(const char *dependencies)
 {
     if (strstr(dependencies, "begin"))
-        return "its start time has not come";
+        return REASON_BEGIN;
     if (strstr(dependencies, "after") || strstr(dependencies, "singleton") || !*dependencies)
         return REASON_AWAITS;
 
@@ -85,7 +87,7 @@ static const char *hindrance(const char *const *row)
     if (text_equal(row[COLUMN_STATUS], "PRIORITY"))
         return "it has no priority yet; the site may not know your bank";
     if (text_equal(row[COLUMN_URGENCY], "0"))
-        return "it is held; 'flux job urgency ID default' releases it";
+        return text_format("it is held; 'flux job urgency %s default' releases it", text_visible(row[COLUMN_ID]));
     return NULL;
 }
 
@@ -163,6 +165,8 @@ static void read_dependencies(const char *text, Member *member)
 static void read_wait(const char *const *row, Member *member)
 {
     member->reason = hindrance(row);
+    member->blocked = member->reason && !text_equal(member->reason, REASON_AWAITS) &&
+                      !text_equal(member->reason, REASON_BEGIN);
     member->expected_start = driver_number(row[COLUMN_ESTIMATE]);
     if (!member->reason) {
         member->reason = "it waits for free nodes";

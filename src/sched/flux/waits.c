@@ -85,8 +85,10 @@ static void explain_job(Lists *lists, Job *job)
         if (!has_asked)
             reason = better_reason(lists, member->queue, number_or(member->nodes, 1));
         has_asked = true;
-        if (reason)
+        if (reason) {
             member->reason = reason;
+            member->blocked = true;
+        }
     }
 }
 

@@ -72,6 +72,7 @@ static void explain_missing_pods(const Kubectl *kubectl, Job *job)
         if (!reason)
             reason = reason_for_no_pod(kubectl, job);
         member->reason = reason;
+        member->blocked = !text_equal(reason, REASON_NO_POD);
     }
 }
 

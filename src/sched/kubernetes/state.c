@@ -98,7 +98,8 @@ bool kubernetes_pod_cannot_start(const Pod *pod)
            strstr(message, "executable file");
 }
 
-static const char *waiting_reason(const Pod *pod)
+/* NULL if nothing is in the way of the pod. */
+static const char *hindrance(const Pod *pod)
 {
     const json_t *waiting = kubernetes_container_state(pod, "waiting");
     const char *reason = kubernetes_text(waiting, "reason");
@@ -107,14 +108,24 @@ static const char *waiting_reason(const Pod *pod)
     if (reason && strstr(reason, "Error"))
         return explained("its container cannot be made", waiting);
     if (pod->node)
-        return "its node is pulling the image, or starting the container";
+        return NULL;
 
     const json_t *scheduled = kubernetes_condition(pod->status, "PodScheduled");
     if (text_equal(kubernetes_text(scheduled, "reason"), "Unschedulable"))
         return explained("no node can take it", scheduled);
     if (text_equal(kubernetes_text(scheduled, "reason"), "SchedulingGated"))
         return "it is held at a scheduling gate";
-    return "it waits for a node";
+    return NULL;
+}
+
+static void read_wait(const Pod *pod, Member *member)
+{
+    member->state = STATE_WAITING;
+    member->reason = hindrance(pod);
+    member->blocked = member->reason != NULL;
+    if (!member->blocked)
+        member->reason = pod->node ? "its node is pulling the image, or starting the container"
+                                   : "it waits for a node";
 }
 
 static void end_as(Member *member, State state, Number status, const char *reason)
@@ -207,8 +218,7 @@ static void read_pod(const ListedJob *listed, const Pod *pod, Member *member)
         member->leaving = is_cancelled;
         member->reason = is_cancelled ? REASON_LEAVING : NULL;
     } else {
-        member->state = STATE_WAITING;
-        member->reason = waiting_reason(pod);
+        read_wait(pod, member);
     }
 }
 

@@ -132,8 +132,7 @@ static bool import_array(Import *import, const Directive *directive)
 static bool import_dependency(Import *import, const Directive *directive)
 {
     Flow flow = {0};
-    Error ignored;
-    if (!flow_parse_dependencies(directive->value, &flow, &ignored))
+    if (!flow_parse_dependencies_on_ids(directive->value, &flow))
         return false;
     return import_set(import, directive, OPTION(dependency), directive->value);
 }

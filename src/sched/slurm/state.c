@@ -24,6 +24,7 @@ typedef struct {
     /* As in Member. */
     bool leaving;
     bool interrupted;
+    bool blocked;
 } KnownState;
 
 /* In any other state, a job waits. */
@@ -48,42 +49,57 @@ static const KnownState known_states[] = {
     {"CANCELLED", STATE_CANCELLED, .reason = NULL},
 };
 
-/* The first row whose phrase is part of Slurm's reason counts. */
-static const struct {
+typedef struct {
     const char *phrase;
     const char *plain;
-} reasons[] = {
-    {"DependencyNeverSatisfied", "its dependency can never be met"},
-    {"Dependency", REASON_AWAITS},
-    {"Priority", "other jobs are ahead of it"},
-    {"Resources", "it is next, and waits for free nodes"},
-    {"BeginTime", "its start time has not come"},
-    {"JobHeldUser", "it is held; 'scontrol release ID' releases it"},
-    {"JobHeldAdmin", "an administrator has held it"},
-    {"JobArrayTaskLimit", "the array already runs as many members at once as it may"},
-    {"ReqNodeNotAvail", "nodes that it needs are down or reserved"},
-    {"Nodes required", "nodes that it needs are down or reserved"},
-    {"PartitionConfig", "it is past a limit of the partition, and will never start"},
-    {"PartitionTimeLimit", "its time is past the partition's limit, so it will never start"},
-    {"PartitionNodeLimit", "it has more nodes than the partition allows, so it will never start"},
-    {"PerJob", "it is past a limit for one job, and will never start"},
-    {"Partition", "the partition is not running jobs"},
-    {"QOS", "a limit of your QOS is reached"},
-    {"Assoc", "a limit of your account is reached"},
-    {"Reservation", "its reservation has not begun"},
-    {"Licenses", "it waits for a licence"},
+    /* As in Member. */
+    bool blocked;
+} KnownReason;
+
+/* The first row whose phrase is part of Slurm's reason counts. `{id}` stands for the job's id. */
+static const KnownReason reasons[] = {
+    {"DependencyNeverSatisfied", "its dependency can never be met", .blocked = true},
+    {"Dependency", REASON_AWAITS, .blocked = false},
+    {"Priority", "other jobs are ahead of it", .blocked = false},
+    {"Resources", "it is next, and waits for free nodes", .blocked = false},
+    {"BeginTime", "its start time has not come", .blocked = false},
+    {"JobHeldUser", "it is held; 'scontrol release {id}' releases it", .blocked = true},
+    {"JobHeldAdmin", "an administrator has held it", .blocked = true},
+    {"JobArrayTaskLimit", "the array already runs as many members at once as it may", .blocked = false},
+    {"ReqNodeNotAvail", "nodes that it needs are down or reserved", .blocked = true},
+    {"Nodes required", "nodes that it needs are down or reserved", .blocked = false},
+    {"PartitionConfig", "it is past a limit of the partition, and will never start", .blocked = true},
+    {"PartitionTimeLimit", "its time is past the partition's limit, so it will never start", .blocked = true},
+    {"PartitionNodeLimit", "it has more nodes than the partition allows, so it will never start", .blocked = true},
+    {"PerJob", "it is past a limit for one job, and will never start", .blocked = true},
+    {"Partition", "the partition is not running jobs", .blocked = true},
+    {"QOS", "a limit of your QOS is reached", .blocked = true},
+    {"Assoc", "a limit of your account is reached", .blocked = true},
+    {"BadConstraints", "no nodes can meet its constraints", .blocked = true},
+    {"InvalidAccount", "its account is not valid", .blocked = true},
+    {"Reservation", "its reservation has not begun", .blocked = false},
+    {"Licenses", "it waits for a licence", .blocked = false},
 };
 
-/* NULL if Slurm gives none. */
-static const char *plain_reason(const char *reason)
+/* `plain` is NULL if Slurm gives none. */
+static KnownReason reason_of(const SlurmRow *row)
 {
-    for (size_t i = 0; i < COUNT_OF(reasons); i++)
-        if (strstr(reason, reasons[i].phrase))
-            return reasons[i].plain;
+    for (size_t i = 0; i < COUNT_OF(reasons); i++) {
+        KnownReason known = reasons[i];
+        if (!strstr(row->reason, known.phrase))
+            continue;
 
-    if (!*reason || text_equal(reason, "None"))
-        return NULL;
-    return text_visible(reason);
+        if (strstr(known.plain, "{id}"))
+            known.plain = text_replace(known.plain, "{id}", slurm_row_job_id(row));
+        return known;
+    }
+
+    if (!*row->reason || text_equal(row->reason, "None"))
+        return (KnownReason){0};
+
+    /* Such as "launch failed requeued held" and JobHoldMaxRequeue. */
+    bool is_held = strstr(row->reason, "held") || strstr(row->reason, "Hold");
+    return (KnownReason){.plain = text_visible(row->reason), .blocked = is_held};
 }
 
 static KnownState state_of(const SlurmRow *row)
@@ -91,7 +107,9 @@ static KnownState state_of(const SlurmRow *row)
     for (size_t i = 0; i < COUNT_OF(known_states); i++)
         if (slurm_row_is_in_state(row, known_states[i].name))
             return known_states[i];
-    return (KnownState){.state = STATE_WAITING, .reason = plain_reason(row->reason)};
+
+    KnownReason reason = reason_of(row);
+    return (KnownState){.state = STATE_WAITING, .reason = reason.plain, .blocked = reason.blocked};
 }
 
 static Number shell_status(Number code, Number signal_number)
@@ -144,7 +162,7 @@ static void qualify_failure(ExitCodeForm form, Member *member)
 static const char *cancellation_reason(const SlurmRow *row, const Member *member)
 {
     if (strstr(row->reason, "DependencyNever"))
-        return plain_reason(row->reason);
+        return reason_of(row).plain;
 
     /* It may be a chain's link, which depends on the one before and is cancelled by it. */
     bool is_later_link = member->index > 1;
@@ -265,6 +283,7 @@ static void apply_to_member(const SlurmRows *rows, const SlurmRow *row, Member *
                        .time_limit = row->time_limit,
                        .nodes = row->nodes > 0 ? row->nodes : UNSET,
                        .expected_start = UNSET,
+                       .blocked = known.blocked,
                        .listed = true,
                        .queued = before.queued || !rows->accounts,
                        .leaving = known.leaving};

@@ -1,0 +1,90 @@
+#include "dispatch/environment.h"
+
+#include "util/hash.h"
+#include "util/mem.h"
+#include "util/text.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    CHECKSUM_MODULUS = 65521
+};
+
+/* These tell of the login, the terminal or the shell, and differ from one day to the next. */
+static const char *const session_variables[] = {
+    "_*",        "PWD",    "OLDPWD",  "SHLVL",     "PS[1-4]",   "PROMPT_*",  "HIST*",  "HOSTNAME",
+    "MOTD_*",    "SSH_*",  "GPG_*",   "KRB5CCNAME", "XDG_*",    "DBUS_*",    "DISPLAY", "WAYLAND_*",
+    "XAUTHORITY", "*TERM", "TERM_*",  "TERMCAP",   "LC_TERMINAL*", "LS_COLORS", "LINES", "COLUMNS",
+    "TMUX*",     "STY",    "WINDOW*", "VSCODE_*",  "HPCGEN_*"};
+
+static bool may_matter(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(session_variables); i++)
+        if (fnmatch(session_variables[i], name, 0) == 0)
+            return false;
+    return text_is_word(name, "_");
+}
+
+static const char *name_of(const char *setting)
+{
+    return text_copy(setting, strcspn(setting, "="));
+}
+
+const char *environment_fingerprint(void)
+{
+    Strings entries = {0};
+    for (char **setting = environ; *setting; setting++) {
+        const char *name = name_of(*setting);
+        unsigned checksum = (unsigned)(hash_bytes(*setting, strlen(*setting)) % CHECKSUM_MODULUS);
+        if (may_matter(name))
+            strings_format(&entries, "%s=%x", name, checksum);
+    }
+
+    strings_sort(&entries);
+    return strings_join(&entries, " ");
+}
+
+static Strings names_of(const Strings *settings)
+{
+    Strings names = {0};
+    for (size_t i = 0; i < settings->count; i++)
+        strings_add(&names, name_of(settings->items[i]));
+    return names;
+}
+
+Strings environment_changes(const char *before, const char *now, const Strings *settings)
+{
+    Strings old_entries = strings_split(before, " ");
+    Strings new_entries = strings_split(now, " ");
+    Strings old_names = names_of(&old_entries);
+    Strings new_names = names_of(&new_entries);
+    Strings overridden = names_of(settings);
+
+    Strings gone = {0};
+    for (size_t i = 0; i < old_names.count; i++) {
+        const char *name = old_names.items[i];
+        if (!strings_contain(&new_names, name) && !strings_contain(&overridden, name))
+            strings_format(&gone, "%s (no longer set)", text_visible(name));
+    }
+
+    Strings changed = {0};
+    Strings added = {0};
+    for (size_t i = 0; i < new_names.count; i++) {
+        const char *name = new_names.items[i];
+        if (strings_contain(&old_entries, new_entries.items[i]) ||
+            strings_contain(&overridden, name))
+            continue;
+
+        if (strings_contain(&old_names, name))
+            strings_add(&changed, name);
+        else
+            strings_format(&added, "%s (new)", name);
+    }
+
+    Strings all = gone;
+    strings_extend(&all, &changed);
+    strings_extend(&all, &added);
+    return all;
+}
