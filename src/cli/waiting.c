@@ -222,7 +222,7 @@ static bool take_answer(Watch *watch, Error *error)
 {
     watch->round++;
     watch->part = cases_named_part(watch->job);
-    bool is_over = job_is_over(watch->part);
+    bool is_over = job_is_over(watch->awaits_whole_job ? watch->job : watch->part);
     if (watch->done && is_over)
         return true;
 
@@ -275,8 +275,11 @@ bool watch_poll(Watch *watch, Error *error)
 Watch *watch_each(const Jobs *jobs)
 {
     Watch *watches = mem_alloc(jobs->count * sizeof *watches);
-    for (size_t i = 0; i < jobs->count; i++)
-        watches[i].job = jobs->items[i];
+    for (size_t i = 0; i < jobs->count; i++) {
+        Job *job = jobs->items[i];
+        watches[i].job = job;
+        watches[i].awaits_whole_job = job->cases && job->found_by_name;
+    }
     return watches;
 }
 

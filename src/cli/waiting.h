@@ -8,6 +8,8 @@ typedef struct {
     Job *job;
     /* What was named of it, as of the latest poll. */
     const Job *part;
+    /* Its cases are named as part of a sweep, which is not over before the packed job is. */
+    bool awaits_whole_job;
     int round;
     /* The scheduler has answered at least once, so a failure is likely to pass. */
     bool reached;

@@ -159,8 +159,8 @@ static bool find_rest_of_sweep(Plan *plan, const Awaited *awaited, Jobs *rest, E
 
     Jobs left = sweep_left_behind(&in_the_way);
     if (left.count > 0)
-        return FAIL(error, STATUS_REFUSED, "--dependency: %s; %s:%s waits for that part alone",
-                    sweep_left_behind_text(job, &left), dependency_names[kind], job_label(job));
+        return FAIL(error, STATUS_REFUSED, "--dependency %s:%s is refused: %s",
+                    dependency_names[kind], awaited->given.id, sweep_left_behind_text(job, &left));
     return true;
 }
 

@@ -162,15 +162,6 @@ static Job *latest_of(const Jobs *jobs)
     return jobs->items[jobs->count - 1];
 }
 
-static size_t count_live(const Jobs *jobs)
-{
-    size_t live = 0;
-    for (size_t i = 0; i < jobs->count; i++)
-        if (!job_is_over(jobs->items[i]))
-            live++;
-    return live;
-}
-
 /* The latest job, with the job that it is a rerun of and all other reruns of that. */
 static Jobs *latest_line(const Jobs *jobs)
 {
@@ -188,8 +179,8 @@ static Jobs *latest_line(const Jobs *jobs)
 /* Of unrelated jobs with one name, the latest is meant if it alone has not ended. */
 static bool stands_out(const Jobs *line, const Jobs *all)
 {
-    size_t live = count_live(line);
-    return line->count == all->count || (live > 0 && live == count_live(all));
+    size_t live = jobs_count_live(line);
+    return line->count == all->count || (live > 0 && live == jobs_count_live(all));
 }
 
 /* A rerun may have only some of the members, so each member has a latest run of its own. */

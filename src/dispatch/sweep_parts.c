@@ -41,6 +41,17 @@ static Jobs live_runs_before(const Job *job)
     return live;
 }
 
+static Jobs without_successes(const Jobs *runs, const Jobs *left_behind)
+{
+    Jobs rest = {0};
+    for (size_t i = 0; i < runs->count; i++) {
+        Job *run = runs->items[i];
+        if (!job_is_over(run) || jobs_with_tag(left_behind, run->tag))
+            APPEND(rest.items, rest.count, run);
+    }
+    return rest;
+}
+
 static bool find_runs_before(const Job *job, SweepParts which, Jobs *runs, Strings *notes,
                              Error *error)
 {
@@ -53,10 +64,10 @@ static bool find_runs_before(const Job *job, SweepParts which, Jobs *runs, Strin
         return false;
 
     Jobs left = sweep_left_behind(runs);
-    if (left.count > 0)
+    if (left.count > 0 && jobs_count_live(&left) == 0)
         strings_add(notes, sweep_left_behind_text(job, &left));
     if (which == PARTS_UNSUCCESSFUL)
-        *runs = left;
+        *runs = without_successes(runs, &left);
     return true;
 }
 

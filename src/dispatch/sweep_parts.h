@@ -7,7 +7,7 @@
 typedef enum {
     /* Each with the indices whose latest run it is. */
     PARTS_ALL,
-    /* Only with those that have not succeeded, or not yet. */
+    /* As that, without the runs that have ended with all of those indices done. */
     PARTS_UNSUCCESSFUL,
     /* Those that have not ended, each as a whole. */
     PARTS_LIVE,

@@ -217,16 +217,15 @@ Range sweep_named_indices(const Jobs *runs)
 const char *sweep_left_behind_text(const Job *job, const Jobs *runs)
 {
     Strings parts = {0};
-    bool have_ended = true;
     for (size_t i = 0; i < runs->count; i++) {
         const Job *run = runs->items[i];
         strings_format(&parts, "the %s in the job %s", sweep_indices_text(&run->named),
                        job_label(run));
-        have_ended = have_ended && job_is_over(run);
     }
 
     const char *name = text_visible(job->name);
     const char *verb = sweep_named_indices(runs).count == 1 ? "has" : "have";
+    bool have_ended = jobs_count_live(runs) == 0;
     const char *advice =
         have_ended ? text_format("'hpcgen rerun %s --failed' runs all that has failed",
                                  shell_quote(name))

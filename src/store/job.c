@@ -139,3 +139,12 @@ Job *jobs_with_tag(const Jobs *jobs, const char *tag)
             return jobs->items[i];
     return NULL;
 }
+
+size_t jobs_count_live(const Jobs *jobs)
+{
+    size_t live = 0;
+    for (size_t i = 0; i < jobs->count; i++)
+        if (!job_is_over(jobs->items[i]))
+            live++;
+    return live;
+}

@@ -296,5 +296,6 @@ const char *job_detail(const Job *job);
 
 /* NULL if there is none. */
 Job *jobs_with_tag(const Jobs *jobs, const char *tag);
+size_t jobs_count_live(const Jobs *jobs);
 /* In the order in which they were submitted. */
 void jobs_sort(const Jobs *jobs);

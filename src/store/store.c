@@ -326,11 +326,7 @@ static bool is_rerun_of_any(const Job *job, const Jobs *others)
 
 void store_tidy(Jobs *jobs)
 {
-    size_t ended = 0;
-    for (size_t i = 0; i < jobs->count; i++)
-        if (job_is_over(jobs->items[i]))
-            ended++;
-
+    size_t ended = jobs->count - jobs_count_live(jobs);
     Jobs staying = {0};
     size_t kept = 0;
     for (size_t i = 0; i < jobs->count; i++) {

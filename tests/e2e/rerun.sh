@@ -175,6 +175,22 @@ test_a_name_means_all_packed_cases_over_ssh() {
     a_name_means_the_whole_sweep oci --pack -D "$PWD"
 }
 
+test_a_name_waits_for_the_packed_job_that_was_partly_rerun() {
+    slow
+    use_model corona
+    program s '[ "$1" = 1 ] || { [ -e fixed ]; exit; }; '"$GATE; exit 3"
+    expect 0 hpcgen submit corona --pack -a 1-2 ./s '{index}'
+    expect 1 hpcgen wait s_2
+    touch fixed
+    rerun_job 0 s_2
+    expect 0 hpcgen wait s_2
+    expect 1 hpcgen submit corona -d afterok:s true && has "$err" 'not succeeded yet'
+
+    touch go
+    expect 3 hpcgen wait s
+    expect 0 hpcgen rerun s --failed --dry-run && has "$err" '1 case,'
+}
+
 test_a_name_fetches_every_run() {
     slow
     laptop oci
