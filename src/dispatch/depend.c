@@ -3,6 +3,7 @@
 #include "dispatch/find.h"
 #include "dispatch/follow.h"
 #include "dispatch/sweep_runs.h"
+#include "dispatch/unfinished.h"
 #include "sched/driver.h"
 #include "util/mem.h"
 
@@ -33,8 +34,7 @@ bool depend_last_id(const Site *site, const char **id, Error *error)
     return true;
 }
 
-/* `*record` is NULL for a job that hpcgen did not submit, and for a member that the scheduler knows
- * by the name that it was given. */
+/* `*record` is NULL for a job that hpcgen did not submit. */
 static bool find_record(const Site *site, const char *id, Job **record, Error *error)
 {
     Job *job;
@@ -42,16 +42,10 @@ static bool find_record(const Site *site, const char *id, Job **record, Error *e
         return FAIL(error, error->status, "--dependency: %s", error->message);
 
     *record = job;
-    if (!job || job->named.count == 0)
-        return true;
-
-    if (job->cases)
+    if (job && job->cases && job->named.count > 0)
         return FAIL(error, STATUS_USAGE,
                     "--dependency: no job can wait for one case of a packed job; %s means them all",
                     job_label(job));
-    if (driver_traits(job->scheduler)->ids.parse(id) &&
-        !driver_traits(job->scheduler)->members_are_jobs)
-        *record = NULL;
     return true;
 }
 
@@ -234,7 +228,7 @@ static bool confirm_record(const Route *route, const Awaited *awaited, Job **job
 
     bool is_another = record->contact == CONTACT_ELSEWHERE || record->id_reused;
     bool was_named = !driver_traits(record->scheduler)->ids.parse(awaited->given.id);
-    bool was_relied_on = was_named || record->chain;
+    bool was_relied_on = was_named || (record->chain && record->named.count == 0);
     if (is_another && was_relied_on)
         return FAIL(error, STATUS_REFUSED,
                     "--dependency: the recorded job %s is not on this cluster, where its id may be "
@@ -269,13 +263,14 @@ static State awaited_state(const Job *job)
     return job_state(job);
 }
 
-/* `kind` is AFTER_OK or AFTER_NOT_OK. */
 static bool rules_out(const Job *job, State state, DependencyKind kind)
 {
     if (!state_is_decided(state))
         return false;
     if (kind == AFTER_OK)
         return state != STATE_COMPLETED;
+    if (kind == AFTER_START)
+        return !unfinished_has_started(job);
 
     /* An unrecorded job may be an array, of which only one member's state is known. */
     bool is_recorded = job->tag != NULL;
@@ -301,11 +296,10 @@ static bool check_can_be_met(const Job *job, DependencyKind kind, Error *error)
 /* The new job may start only after one kind of end. */
 static bool outcome_matters(const Plan *plan, DependencyKind kind)
 {
-    bool is_forced =
-        plan->request.force && driver_traits(plan->site->scheduler)->accepts_any_dependency;
-    if (is_forced || plan->flow.any_dependency)
+    bool is_lenient = driver_traits(plan->site->scheduler)->accepts_any_dependency;
+    if ((is_lenient && plan->request.force) || plan->flow.any_dependency)
         return false;
-    return kind == AFTER_OK || kind == AFTER_NOT_OK;
+    return kind == AFTER_OK || kind == AFTER_NOT_OK || (kind == AFTER_START && !is_lenient);
 }
 
 /* `*job` is the awaited job with fresh states, or NULL if there was no need to ask. */
@@ -343,9 +337,8 @@ bool depend_check(const Plan *plan, const Route *route, const AwaitedJobs *await
         if (!check_one(plan, route, one, &job, error))
             return false;
 
-        bool awaits_last_link =
-            job && job->chain && job->named.count == 0 && one->given.kind != AFTER_START;
-        if (awaits_last_link && driver->prepare_dependency)
+        bool awaits_one_member = job && (job->chain || job->named.count > 0);
+        if (awaits_one_member && one->given.kind != AFTER_START && driver->prepare_dependency)
             driver->prepare_dependency(route, job);
     }
     return true;

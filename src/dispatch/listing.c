@@ -30,7 +30,7 @@ static Strings ids_for(const Scheduler *scheduler, const Strings *typed)
     return ids;
 }
 
-const ForeignSearch *listing_begin(Listing *listing, const Place *place)
+const ForeignSearch *listing_begin(Listing *listing, const Place *place, bool asks_after_jobs)
 {
     if (!driver_of(place->scheduler, &place->route)->describe || was_searched(listing, place))
         return NULL;
@@ -38,6 +38,12 @@ const ForeignSearch *listing_begin(Listing *listing, const Place *place)
 
     ForeignSearch *search = mem_alloc(sizeof *search);
     *search = listing->search;
+
+    /* A recorded job that is listed shows which cluster this is. For one that is not, the driver
+     * asks anyway. */
+    if (asks_after_jobs)
+        search->identifies = false;
+
     search->ids = ids_for(place->scheduler, &listing->search.ids);
     if (listing->search.ids.count > 0 && search->ids.count == 0)
         return NULL;
@@ -90,7 +96,7 @@ static void set_place(Job *job, const Place *place, const Answer *answer)
     job->poll_seconds = place->poll_seconds;
     job->route = place->route;
     job->reached = place->route;
-    job->controller = answer->controller;
+    job->controller = answer->controller ? answer->controller : place->controller;
     job->contact = CONTACT_ANSWERED;
     job->asked = clock_microseconds();
 

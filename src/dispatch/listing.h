@@ -20,6 +20,6 @@ typedef struct {
 } Listing;
 
 /* The search for a query at this place; NULL if it needs none. */
-const ForeignSearch *listing_begin(Listing *listing, const Place *place);
+const ForeignSearch *listing_begin(Listing *listing, const Place *place, bool asks_after_jobs);
 /* Takes what that query found. `answered` is a recorded job that is proved to be there, or NULL. */
 void listing_take(Listing *listing, const Place *place, const Job *answered, const Answer *answer);

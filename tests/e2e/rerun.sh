@@ -230,11 +230,11 @@ test_a_name_means_every_live_rerun() {
     use_model oci
     a_name_means_every_live_rerun oci
 
-    count_calls squeue sacct
+    count_calls squeue
     for command in status wait logs; do
         : >calls
         expect 0 hpcgen "$command" my-s
-        same "$(grep -c squeue calls)" 1
+        same "$(wc -l <calls)" 1
     done
 }
 
@@ -302,6 +302,29 @@ a_dry_run_refuses_a_dead_dependency() { # TARGET
     expect 0 hpcgen cancel "$awaited"
     expect 1 hpcgen rerun "$dependant" --dry-run && has "$err" "afterok:$awaited can never be met"
     expect 1 hpcgen rerun "$dependant"
+
+    # Only Flux refuses to wait for the start of a job that was cancelled.
+    local status=0
+    [ "$1" != corona ] || status=1
+    expect "$status" hpcgen rerun "$dependant" -d "after:$awaited" --dry-run
+    expect "$status" hpcgen rerun "$dependant" -d "after:$awaited"
+}
+
+# Slurm by itself takes a dependency on such a member as met.
+test_no_job_runs_after_a_member_that_was_cancelled_while_it_waited() {
+    slow
+    use_model oci
+    expect 0 hpcgen submit oci --begin tomorrow -J q -a 1-4 true
+    local array=$out awaited dependants=()
+    for awaited in q_2 "${array}_3"; do
+        expect 0 hpcgen submit oci -d "afterok:$awaited" touch ran
+        dependants+=("$out")
+    done
+
+    expect 0 hpcgen cancel q_2 q_3
+    expect 143 hpcgen wait "${dependants[@]}"
+    prints_nothing find . -name ran
+    expect 0 hpcgen cancel q
 }
 
 test_a_dry_run_refuses_a_dead_dependency() {

@@ -159,14 +159,20 @@ static bool cancel(const Route *route, Job *const *jobs, size_t count, Error *er
 
 /* An array's waiting members share one record. One that is cancelled vanishes from it, and Slurm
  * then takes an afterok on it as met. An update gives the member a record of its own. */
-static void prepare_dependency(const Route *route, const Job *chain)
+static void prepare_dependency(const Route *route, const Job *job)
 {
-    size_t last = chain->member_count;
-    if (last <= 1)
+    bool is_named = job->named.count > 0;
+    const Member *member = is_named ? job_member(job, job->named.indices[0]) : job_last_member(job);
+    if (job->member_count <= 1 || (is_named && member->state != STATE_WAITING))
         return;
 
-    Strings words = STRINGS("scontrol", "update", text_format("JobId=%s_%zu", chain->id, last),
-                            text_format("Dependency=afterany:%s_%zu", chain->id, last - 1));
+    /* Each of these sets what the member has already. */
+    const char *setting = text_format("JobName=%s", job->name);
+    if (!is_named)
+        setting = text_format("Dependency=afterany:%s_%lld", job->id, member->index - 1);
+
+    Strings words =
+        STRINGS("scontrol", "update", text_format("JobId=%s_%lld", job->id, member->index), setting);
     Reply reply;
     Error ignored;
     driver_ask(route, slurm_aim(route, words), &reply, &ignored);
