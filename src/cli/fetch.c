@@ -82,10 +82,8 @@ static Jobs tries_of(Job *job, Strings *notes)
     }
 
     if (others.count > 0)
-        strings_format(
-            notes,
-            "the job and its reruns are fetched together, so this includes %s",
-            strings_join(&others, ", "));
+        strings_format(notes, "the job and its reruns are fetched together, so this includes %s",
+                       strings_join(&others, ", "));
     follow_refresh(together.items, together.count, false);
 
     APPEND(together.items, together.count, job);

@@ -14,10 +14,11 @@ enum {
 
 /* These tell of the login, the terminal or the shell, and differ from one day to the next. */
 static const char *const session_variables[] = {
-    "_*",        "PWD",    "OLDPWD",  "SHLVL",     "PS[1-4]",   "PROMPT_*",  "HIST*",  "HOSTNAME",
-    "MOTD_*",    "SSH_*",  "GPG_*",   "KRB5CCNAME", "XDG_*",    "DBUS_*",    "DISPLAY", "WAYLAND_*",
-    "XAUTHORITY", "*TERM", "TERM_*",  "TERMCAP",   "LC_TERMINAL*", "LS_COLORS", "LINES", "COLUMNS",
-    "TMUX*",     "STY",    "WINDOW*", "VSCODE_*",  "HPCGEN_*"};
+    "_*",     "PWD",      "OLDPWD",       "SHLVL",     "PS[1-4]",    "PROMPT_*",
+    "HIST*",  "HOSTNAME", "MOTD_*",       "SSH_*",     "GPG_*",      "KRB5CCNAME",
+    "XDG_*",  "DBUS_*",   "DISPLAY",      "WAYLAND_*", "XAUTHORITY", "*TERM",
+    "TERM_*", "TERMCAP",  "LC_TERMINAL*", "LS_COLORS", "LINES",      "COLUMNS",
+    "TMUX*",  "STY",      "WINDOW*",      "VSCODE_*",  "HPCGEN_*"};
 
 static bool may_matter(const char *name)
 {

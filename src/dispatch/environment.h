@@ -3,8 +3,8 @@
 
 #include "util/strings.h"
 
-/* `NAME=CHECKSUM` for each of this process's variables that may matter to a job, with spaces between
- * them. A checksum is far too short to give its value away. */
+/* `NAME=CHECKSUM` for each of this process's variables that may matter to a job, with spaces
+ * between them. A checksum is far too short to give its value away. */
 const char *environment_fingerprint(void);
 /* The names of the variables that differ between two fingerprints: those that are gone, then those
  * that have changed, then the new ones. `settings` are NAME=VALUE, and override both. */

@@ -278,9 +278,9 @@ static bool take_name(Finder *finder, const Jobs *jobs, JobName *wanted, Error *
         wanted->job->line = line;
     }
     if (runs.count > 1)
-        strings_format(&finder->notes,
-                       "the latest run of '%s' is the job %s, a rerun of the job %s",
-                       text_visible(wanted->whole), job_label(wanted->job), job_label(runs.items[0]));
+        strings_format(
+            &finder->notes, "the latest run of '%s' is the job %s, a rerun of the job %s",
+            text_visible(wanted->whole), job_label(wanted->job), job_label(runs.items[0]));
     return true;
 }
 

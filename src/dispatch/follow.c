@@ -232,7 +232,8 @@ static void explain_waits(const Driver *driver, const Route *route, Job *const *
 static void ask(const Place *place, Job *const *jobs, size_t count, const Round *round)
 {
     const Route *route = &place->route;
-    const ForeignSearch *search = round->listing ? listing_begin(round->listing, place, count > 0) : NULL;
+    const ForeignSearch *search =
+        round->listing ? listing_begin(round->listing, place, count > 0) : NULL;
     if (count == 0 && !search)
         return;
 

@@ -100,7 +100,8 @@ static bool has_start_of_sweep(const Jobs *records, const Job *job)
     return false;
 }
 
-/* What only the archive has is final. The others may be as the search for the name has left them. */
+/* What only the archive has is final. The others may be as the search for the name has left them.
+ */
 static bool add_archived(const Job *job, Jobs *records, Error *error)
 {
     Jobs all;
@@ -227,9 +228,9 @@ const char *sweep_left_behind_text(const Job *job, const Jobs *runs)
     const char *verb = sweep_named_indices(runs).count == 1 ? "has" : "have";
     bool have_ended = jobs_count_live(runs) == 0;
     const char *advice =
-        have_ended ? text_format("'hpcgen rerun %s --failed' runs all that has failed",
-                                 shell_quote(name))
-                   : text_format("'hpcgen wait %s' waits for all of it", shell_quote(name));
+        have_ended
+            ? text_format("'hpcgen rerun %s --failed' runs all that has failed", shell_quote(name))
+            : text_format("'hpcgen wait %s' waits for all of it", shell_quote(name));
     return text_format("the job %s is only a part of '%s', of which %s %s not succeeded%s\n  %s",
                        job_label(job), name, strings_series(&parts), verb, have_ended ? "" : " yet",
                        advice);

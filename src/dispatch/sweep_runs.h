@@ -11,8 +11,8 @@ Range sweep_indices(const Job *job);
 bool sweep_is_partly_in(const Job *job);
 
 /* Of `records`, which are oldest first, those that have the latest run of an index that `job`
- * lacks. They are copies, oldest first too, and each has those indices as its `named`. It fails if some
- * index has no record. */
+ * lacks. They are copies, oldest first too, and each has those indices as its `named`. It fails if
+ * some index has no record. */
 bool sweep_earlier_among(const Jobs *records, const Job *job, Jobs *runs, Error *error);
 /* The same among all records. */
 bool sweep_recorded_runs(const Job *job, Jobs *runs, Error *error);

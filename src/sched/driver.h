@@ -154,8 +154,9 @@ typedef struct Driver {
                     Error *error);
     /* With `collect`: the file to read in place of a log that it could not write; or NULL. */
     const char *(*stand_in)(const Job *job, const char *path);
-    /* Readies a chain's last link for a dependency on it; NULL where nothing is needed. */
-    void (*prepare_dependency)(const Route *route, const Job *chain);
+    /* Readies the member that is named, or else a chain's last link, for a dependency on it; NULL
+     * where nothing is needed. */
+    void (*prepare_dependency)(const Route *route, const Job *job);
 } Driver;
 
 /* These two are for a scheduler that has a queue. */

@@ -213,7 +213,7 @@ a_name_means_every_live_rerun() { # TARGET
         expect 0 hpcgen script "$1" -d "$kind:my-s" true && has "$out" "${one%+*}" "${two%+*}"
     done
     expect 0 hpcgen script "$1" -d afterok:my-s_1 true && has "$out" "afterok:${one%+*}"
-    lacks "$out" "${two%+*}"
+    lacks "$out" "afterok:${two%+*}"
     expect 1 hpcgen rerun my-s --failed && has "$err" 'still waits or runs'
     expect 0 hpcgen cancel my-s && has "$err" "job $one is cancelled" "job $two is cancelled"
 
@@ -236,6 +236,14 @@ test_a_name_means_every_live_rerun() {
         expect 0 hpcgen "$command" my-s
         same "$(wc -l <calls)" 1
     done
+}
+
+test_a_name_costs_no_more_calls_than_an_id() {
+    use_model oci
+    run_job oci -J once true
+    count_calls squeue scontrol sacct
+    expect 0 hpcgen wait once
+    same "$(wc -l <calls)" 1
 }
 
 test_a_name_means_every_live_rerun_on_flux() {

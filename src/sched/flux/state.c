@@ -87,7 +87,8 @@ static const char *hindrance(const char *const *row)
     if (text_equal(row[COLUMN_STATUS], "PRIORITY"))
         return "it has no priority yet; the site may not know your bank";
     if (text_equal(row[COLUMN_URGENCY], "0"))
-        return text_format("it is held; 'flux job urgency %s default' releases it", text_visible(row[COLUMN_ID]));
+        return text_format("it is held; 'flux job urgency %s default' releases it",
+                           text_visible(row[COLUMN_ID]));
     return NULL;
 }
 

@@ -171,8 +171,8 @@ static void prepare_dependency(const Route *route, const Job *job)
     if (!is_named)
         setting = text_format("Dependency=afterany:%s_%lld", job->id, member->index - 1);
 
-    Strings words =
-        STRINGS("scontrol", "update", text_format("JobId=%s_%lld", job->id, member->index), setting);
+    Strings words = STRINGS("scontrol", "update",
+                            text_format("JobId=%s_%lld", job->id, member->index), setting);
     Reply reply;
     Error ignored;
     driver_ask(route, slurm_aim(route, words), &reply, &ignored);
