@@ -38,6 +38,8 @@ typedef struct {
     bool is_unknown;
     /* For FIELD_VARIABLE: what goes before the name that the value gives; or NULL. */
     const char *prefix;
+    /* A `NAME=VALUE` of plain text for each variable that it sets only if that is not set yet. */
+    Strings defaults;
     /* NULL for a flag. */
     const char *value;
     /* The value as it stands in the script, quotes and all. */

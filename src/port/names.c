@@ -17,6 +17,12 @@ static bool is_under(const char *path, const char *folder)
     return next == '/' || next == '\0';
 }
 
+/* Some paths are looked at before there is a plan. */
+static const Partition *planned_partition(const Port *port)
+{
+    return port->plan.partition ? port->plan.partition : port_target_partition(port);
+}
+
 static bool exists_on_target(const Port *port, const char *path)
 {
     static const char *const everywhere[] = {"/bin",  "/sbin", "/usr/bin", "/usr/sbin", "/dev",
@@ -25,7 +31,7 @@ static bool exists_on_target(const Port *port, const char *path)
         if (is_under(path, everywhere[i]))
             return true;
 
-    const Strings *file_systems = &port->plan.partition->file_systems;
+    const Strings *file_systems = &planned_partition(port)->file_systems;
     for (size_t i = 0; i < file_systems->count; i++)
         if (is_under(path, file_systems->items[i]))
             return true;
@@ -51,7 +57,8 @@ bool names_mark_path(Port *port, size_t offset, const char *word, bool is_folder
     for (size_t i = 0; i < parts.count; i++) {
         const char *path = text_copy(parts.items[i], strcspn(parts.items[i], ")"));
         if (is_site_path(port, is_folder ? text_format("%s/", path) : path)) {
-            port_mark(port, offset, "see that %.200s exists on %s", path, port->plan.site->name);
+            port_mark(port, offset, "see that %.200s exists on %s", path,
+                      port->porting->to.target->site->name);
             return true;
         }
     }

@@ -97,6 +97,21 @@ static const char *assignment_of(const Port *port, const LineOption *option)
     return text_format("%s=%s", name, value + strspn(value, " "));
 }
 
+/* NULL if it has none, or if the script sets one of them: that value may not be exported. */
+static const char *defaults_of(const Port *port, const PortLine *line, const LineOption *option)
+{
+    Buffer words = {0};
+    for (size_t i = 0; i < option->defaults.count; i++) {
+        const char *item = option->defaults.items[i];
+        const char *name = text_copy(item, strcspn(item, "="));
+        if (values_of(&port->values, name) ||
+            scan_assigned(line->command, line->command->name, name))
+            return NULL;
+        buffer_format(&words, " %s=\"${%s-%s}\"", name, name, item + strlen(name) + 1);
+    }
+    return words.length > 0 ? buffer_text(&words) : NULL;
+}
+
 static void mark_lost_option(Port *port, const LaunchLine *line, const LineOption *option)
 {
     Number length = (Number)(option->span.end - option->span.start);
@@ -118,10 +133,13 @@ const char *port_carry_options(Port *port, const PortLine *line)
 
         const char *counterpart = respelt(port, line, option);
         const char *assignment = assignment_of(port, option);
+        const char *defaults = defaults_of(port, line, option);
         if (counterpart)
             buffer_format(&options, " %s", counterpart);
         else if (assignment)
             buffer_format(&variables, " %s%s", option->prefix ? option->prefix : "", assignment);
+        else if (defaults)
+            buffer_add(&variables, defaults);
         else
             mark_lost_option(port, &line->line, option);
     }

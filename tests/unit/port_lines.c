@@ -279,6 +279,13 @@ static const Case cases[] = {
     {CORES, GPUS, "#SBATCH -N 1 -G 1\nexport SLURM_NTASKS=2\nsrun a\nsrun -n 4 b",
      .lacks = "--ntasks=1 ", .mark = "same number of tasks"},
 
+    /* Variables that an option adds. The job's value wins over the step's. */
+    {CORES, CORONA, ONE "#SBATCH --export=ALL,A=1,B=/old/b\na",
+     .has = {"export A=1\nexport B=/old/b"}, .mark = "see that /old/b exists"},
+    {CORES, CORONA, ONE "srun --export=ALL,A=1 ./a", .has = {"env A=\"${A-1}\" ./a"}},
+    {CORES, CORONA, ONE "A=2\nsrun --export=ALL,A=1 ./a", .mark = "left out"},
+    {CORES, CORONA, ONE "srun --export=A=1 ./a", .mark = "left out"},
+
     /* Corona's pinning of threads. */
     {GPUS, CORONA, EACH_GPU "srun a",
      .has = {"\nOMP_PLACES=threads OMP_PROC_BIND=spread flux run"}},

@@ -2,7 +2,9 @@
 #include "sched/slurm/port.h"
 
 #include "port/gpus.h"
+#include "port/names.h"
 #include "sched/slurm/as_run.h"
+#include "sched/slurm/srun.h"
 
 /* With either, a CPU is a core on any site. */
 static bool asks_one_thread(const Directive *directive)
@@ -39,6 +41,24 @@ static bool may_choose_threads(const Port *port)
     return type && type->threads_per_core > node_cpus_per_core(type);
 }
 
+/* Another scheduler passes on all variables, so only these are left to set. */
+static Strings added_variables(const Port *port, const Directive *directive)
+{
+    if (!directive || !port_changes_scheduler(port) || !port_is_shell_script(port) ||
+        !text_equal(directive->option->name, "export"))
+        return (Strings){0};
+    return slurm_added_variables(directive->value);
+}
+
+static void spell_out_variables(Port *port)
+{
+    Strings variables = added_variables(port, header_find(&port->header, 0, "export"));
+    for (size_t i = 0; i < variables.count; i++) {
+        strings_format(&port->first_commands, "export %s", variables.items[i]);
+        names_mark_path(port, IN_HEADER, variables.items[i], true);
+    }
+}
+
 void slurm_spell_out(Port *port)
 {
     Request *request = &port->request;
@@ -55,6 +75,7 @@ void slurm_spell_out(Port *port)
         port->doubt_of_filling = "this may now start more ranks; with one thread for each core, "
                                  "older releases of Slurm start one on each node";
 
+    spell_out_variables(port);
     spell_out_gpu_binding(port);
     port_spell_out_gpus(port, true);
     slurm_sizes_as_run(&port->header, 0, request);
@@ -65,7 +86,7 @@ bool slurm_is_implied(const Port *port, const Directive *directive)
     /* slurm_spell_out has put these into the request. */
     if (text_equal(directive->option->name, "ntasks-per-gpu"))
         return port->plan.gpus_per_node > 0;
-    if (asks_one_thread(directive))
+    if (asks_one_thread(directive) || added_variables(port, directive).count > 0)
         return true;
 
     /* Such a target gives a task a whole core, and passes on all variables. */

@@ -5,6 +5,8 @@
 
 /* srun_read.c */
 void srun_finish_reading(LaunchLine *line);
+/* Each `NAME=VALUE` of an --export=ALL,NAME=VALUE; none unless all are plain text. */
+Strings slurm_added_variables(const char *list);
 /* srun_resolve.c */
 void srun_resolve(Step *step, const Allocation *job);
 

@@ -64,6 +64,21 @@ static bool read_export(const char *value, Step *step)
     return strcasecmp(value, "ALL") == 0;
 }
 
+Strings slurm_added_variables(const char *list)
+{
+    if (strncasecmp(list, "ALL,", strlen("ALL,")) != 0)
+        return (Strings){0};
+
+    Strings items = strings_split(list + strlen("ALL,"), ",");
+    for (size_t i = 0; i < items.count; i++) {
+        const char *item = items.items[i];
+        size_t length = scan_name_length(item);
+        if (length == 0 || item[length] != '=' || !text_is_word(item, "=_.:/+-"))
+            return (Strings){0};
+    }
+    return items;
+}
+
 /* Every other launcher tells MPI of the ranks in a way of its own. */
 static bool read_mpi(const char *value, Step *step)
 {
@@ -130,6 +145,8 @@ static void read_option(LineOption *option, Step *step)
         if (text_equal(option->name, readers[i].name) && readers[i].read(value, step))
             option->field = FIELD_IMPLIED;
 
+    if (text_equal(option->name, "export"))
+        option->defaults = slurm_added_variables(value);
     if (text_equal(option->name, "gres") && read_gres(value, step))
         option->field = FIELD_GPUS_PER_NODE;
 

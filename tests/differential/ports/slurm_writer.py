@@ -22,10 +22,11 @@ GPU_OPTIONS = {"gres": 836, "gpus": 97, "gpus-per-node": 77, "gpus-per-task": 41
 
 # Percentages.
 HEADER_EXTRAS = {("job-name", "solve"): 74, ("mail-type", "END"): 28, ("exclusive", ""): 8, ("export", "ALL"): 4,
-                 ("hint", "nomultithread"): 2, ("no-requeue", ""): 2, ("open-mode", "append"): 1}
+                 ("hint", "nomultithread"): 2, ("no-requeue", ""): 2, ("open-mode", "append"): 1,
+                 ("export", "ALL,SETTING=job"): 2}
 SRUN_EXTRAS = {("mpi", "pmi2"): 10, ("label", ""): 5, ("unbuffered", ""): 4, ("cpu-bind", "cores"): 4,
                ("export", "ALL"): 2, ("kill-on-bad-exit", "1"): 2, ("output", "out-step.txt"): 3, ("wait", "60"): 1,
-               ("distribution", "block:block"): 1, ("chdir", "sub"): 3}
+               ("distribution", "block:block"): 1, ("chdir", "sub"): 3, ("export", "ALL,SETTING=step"): 1}
 MPIRUN_EXTRAS = {"--bind-to none": 5, "--bind-to core": 3, "--mca btl self,tcp": 5, "-x SETTING=other": 3,
                  "-wdir sub": 3}
 
