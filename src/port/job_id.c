@@ -186,7 +186,7 @@ bool job_id_note_use(Port *port, const ShellVariable *variable, IdUses *uses)
         return false;
 
     IdUse use = use_of(port, variable);
-    if (use == USE_UNKNOWN && uses->doubtful_count < MOST_NAMES) {
+    if (use == USE_UNKNOWN && uses->followed++ < MOST_NAMES) {
         CopyUses copy = uses_of_copy(port, variable_set_at(port, variable->start));
         if (copy.as_number && !copy.as_id)
             use = copy.as_seed ? USE_SEED : USE_ARITHMETIC;

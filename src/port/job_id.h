@@ -8,6 +8,8 @@ typedef struct {
     /* The offsets of those that may need a number. */
     size_t *doubtful;
     size_t doubtful_count;
+    /* How many were looked at more closely. A limit on it keeps a huge script quick. */
+    size_t followed;
     /* The first that gives the id itself as a seed or a TCP port; else 0. */
     size_t seed;
     bool is_in_a_name;

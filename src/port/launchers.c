@@ -7,7 +7,6 @@
 #include "port/neighbours.h"
 #include "port/options.h"
 #include "port/regions.h"
-#include "port/start.h"
 #include "port/step.h"
 #include "port/verify.h"
 #include "script/launch.h"
@@ -67,10 +66,11 @@ static void add_advised_variables(const Port *port, PortLine *line, const Plan *
             const char *name = text_copy(assignment, strcspn(assignment, "="));
             if (!strcasestr(options, name))
                 continue;
-            if (start_first_mention(port, name))
+            if (values_of(&port->values, name) ||
+                scan_assigned(line->command, line->command->count, name))
                 return;
 
-            strings_format(&variables, "%s=%s", name,
+            strings_format(&variables, "%s=${%s-%s}", name, name,
                            shell_quote_posix(assignment + strlen(name) + 1));
         }
     }

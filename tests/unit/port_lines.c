@@ -288,7 +288,7 @@ static const Case cases[] = {
 
     /* Corona's pinning of threads. */
     {GPUS, CORONA, EACH_GPU "srun a",
-     .has = {"\nOMP_PLACES=threads OMP_PROC_BIND=spread flux run"}},
+     .has = {"\nOMP_PLACES=${OMP_PLACES-threads} OMP_PROC_BIND=${OMP_PROC_BIND-spread} flux run"}},
     {GPUS, CORONA, EACH_GPU "export OMP_PROC_BIND=close\nsrun a", .lacks = "OMP_PLACES"},
     {GPUS, CORONA, EACH_GPU "srun python a.py", .lacks = "OMP_PLACES"},
     {CORONA, CORES, "#flux: -N 1\nflux run -o mpibind=omp_places,omp_proc_bind a",
