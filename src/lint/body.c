@@ -52,11 +52,15 @@ static bool is_assignment(const char *word)
 /* Only a shell knows `NAME=VALUE program`. */
 void check_launched_programs(Lint *lint)
 {
-    for (size_t i = 0; i < lint->launch_count && !lint_is_full(lint); i++) {
+    int found = 0;
+    for (size_t i = 0; i < lint->launch_count && found < MOST_FINDINGS; i++) {
         const Launch *launch = &lint->launches[i];
         ShellCommand program = launch_program(launch);
-        if (!is_assignment(command_argument(&program, 0)) || launch->line.opaque ||
-            script_defines(lint, scan_command_name(launch->command)))
+        if (!is_assignment(command_argument(&program, 0)) || launch->line.opaque)
+            continue;
+
+        found++;
+        if (script_defines(lint, scan_command_name(launch->command)))
             continue;
 
         /* Some makers' mpirun may pass its words through a shell. */

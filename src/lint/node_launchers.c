@@ -21,6 +21,7 @@ static const char *node_launcher_of(const ShellCommand *command)
 {
     static const char *const modules[] = {"torch.distributed.run", "torch.distributed.launch",
                                           NULL};
+    static const char *const multi_gpu[] = {"--multi_gpu", "--multi-gpu", NULL};
     size_t words = is_container(command) ? command->count - command->name : 1;
 
     for (size_t i = 0; i < words; i++) {
@@ -37,10 +38,9 @@ static const char *node_launcher_of(const ShellCommand *command)
                 return module;
         }
 
-        /* Without that option, its settings may have DeepSpeed reach the other nodes with pdsh. */
-        if (text_equal(program, "accelerate") &&
-            command_has_word(command, (const char *const[]){"--multi_gpu", "--multi-gpu", NULL}))
-            return "accelerate launch";
+        /* Without --multi_gpu, its settings may have DeepSpeed reach the other nodes with pdsh. */
+        if (text_equal(program, "accelerate"))
+            return command_has_word(command, multi_gpu) ? "accelerate launch" : NULL;
     }
     return NULL;
 }

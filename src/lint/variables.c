@@ -7,7 +7,7 @@
 
 enum {
     /* Of names that are looked for in the whole script. It keeps a huge script quick. */
-    MOST_NAMES = 20,
+    MOST_NAMES = 100,
     LONGEST_LABEL = 60
 };
 
@@ -61,21 +61,16 @@ static bool is_in_branch(const Lint *lint, const ShellVariable *variable)
 }
 
 /* Ends "NAME is not set ..."; NULL if it may be set. */
-static const char *why_unset(const Lint *lint, const ShellVariable *variable, const char *name)
+static const char *why_unset(const Lint *lint, const Scheduler *owner, const char *name)
 {
-    const Scheduler *owner = scheduler_of_variable(name);
     if (owner == lint->scheduler)
         return lint->checker->why_unset ? lint->checker->why_unset(lint, name) : NULL;
-    if (is_in_branch(lint, variable))
-        return NULL;
-
-    const Checker *owners = owner->checker;
-    if (owners && owners->runs_inside_other_jobs)
+    if (owner->checker && owner->checker->runs_inside_other_jobs)
         return NULL;
     return text_format("by %s; it is %s's", lint->scheduler->title, owner->title);
 }
 
-/* Each cause is reported once. */
+/* Each name is judged where the script first relies on it, and each cause is reported once. */
 void check_variables(Lint *lint)
 {
     Strings names = {0};
@@ -84,18 +79,20 @@ void check_variables(Lint *lint)
     for (size_t i = 0; i < lint->scan.variable_count && names.count < MOST_NAMES; i++) {
         const ShellVariable *variable = &lint->scan.variables[i];
         const char *start = lint->text + variable->start;
-        if (variable->guarded || !scheduler_of_variable(start) || is_fallback(lint, variable))
+        const Scheduler *owner = scheduler_of_variable(start);
+        if (!owner || variable->guarded || is_fallback(lint, variable))
             continue;
 
         const char *name = text_copy(start, variable->end - variable->start);
-        const char *reason = why_unset(lint, variable, name);
-        if (!reason || strings_contain(&names, name) || strings_contain(&reasons, reason) ||
-            is_labelled(lint, variable, name))
+        if (strings_contain(&names, name) || is_labelled(lint, variable, name) ||
+            (owner != lint->scheduler && is_in_branch(lint, variable)))
             continue;
 
         strings_add(&names, name);
+        const char *reason = why_unset(lint, owner, name);
         Position at = lint_position(lint, variable->start);
-        if (script_looks_after(lint, name) || findings_have(&lint->findings, at))
+        if (!reason || strings_contain(&reasons, reason) || script_looks_after(lint, name) ||
+            findings_have(&lint->findings, at))
             continue;
 
         strings_add(&reasons, reason);

@@ -420,7 +420,8 @@ test_large_bodies_take_linear_time() {
         for part in 'srun --bogus a\n' 'srun --mem=1G -n1 a\n' ' -l' ' -n1 :' ' --x' 'flux run -N1 -t 5 a\n' 'flux submit a\n' \
             'while read x; do srun a & ' 'f() { srun a; }; while read x; do f; done\n' '{ ' '( a & ) & ' 'a & wait\n' \
             'r=$SLURM_PROCID; srun a $r\n' ' $SLURM_PROCID' '# SBATCH -t 5\n' '<a' 'a <b>\n' 'trap a USR1\n' 'smap\n' \
-            'case a in a) ' 'dirname $0\n' 'srun -o a/b c\n' 'srun --mem=1.5G a;'; do
+            'case a in a) ' 'dirname $0\n' 'srun -o a/b c\n' 'srun --mem=1.5G a;' 'a \ #; ' '(mpirun A=1 a)\n' \
+            'a {{b}} $PBS_C\n' 'torchrun a\n'; do
             /usr/bin/python3 -c 'import sys; part = sys.argv[2].replace("\\n", "\n")
 print("#!/bin/bash\n" + sys.argv[1] + ("\nsrun" if part[0] == " " else "\n") + part * (4000000 // len(part)))' "$header" "$part" >job.sh
             status=0

@@ -91,7 +91,7 @@ test_slurm_gives_the_script_only_what_its_header_asks_for() {
     # Slurm looks for due signals twice a minute.
     local body=("trap 'echo trapped; exit' USR1" 'sleep 80 &' wait)
     script '#SBATCH -n 1 --signal=USR1@290' "${body[@]}"
-    check_and_run lost-signal && lacks "$(<log)" trapped
+    check_and_run lost-signal && is_empty "$(<log)"
     script '#SBATCH -n 1 --signal=B:USR1@290' "${body[@]}"
     check_and_run '' && has "$(<log)" trapped
 }

@@ -115,7 +115,7 @@ static void fuzz_body(const char *text)
 {
     static const char *const headers[] = {
         "#SBATCH -N2 --ntasks-per-node=2 --gres=gpu:1 --mem=1G --signal=B:USR1",
-        "#SBATCH -c2 --exclusive",
+        "#SBATCH -c2 --exclusive --signal=USR1",
         "#flux: -N2",
         "#flux: -n4 -g1",
     };
