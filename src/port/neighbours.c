@@ -119,6 +119,9 @@ static bool fit_together(const Port *port, const PortLine *first, const PortLine
 
 void neighbours_fit(Port *port)
 {
+    if (port->line_count == 0)
+        return;
+
     PortLine *last = port->lines + port->line_count;
     for (PortLine *first = port->lines, *end; first < last; first = end) {
         end = first + 1;

@@ -333,6 +333,8 @@ static const Case headers[] = {
     {"#SBATCH -c 4\nhost=$(srun -n 1 hostname)", ""},
     {"#SBATCH -c 4\nsrun hostname\nsrun ./p", "W:step-settings"},
     {"#SBATCH -c 4\nsrun nvidia-smi -L", ""},
+    {"#SBATCH -N 1\n#sbatch -t 5", "E:misspelt-directive"},
+    {"#SBATCH -N 1\n#sbatch --startx\n#SBTACH -N 2", "W:misspelt-directive W:misspelt-directive"},
     {"#SBATCH -J 50%", ""},
     {"#PBS -?\na \"\n#PBS -N late\n\"", ""},
     {"HEADER=\"\n#SBATCH -N $n\n#PBS -t $time\n\"", ""},

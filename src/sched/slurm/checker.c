@@ -7,7 +7,7 @@ static const LintRule rules[] = {
     {.name = "late-directive", .meaning = "Slurm ignores it."},
     {.name = "indented-directive", .stops_batch = true,
      .meaning = "`#SBATCH` counts only in the first column. Fixed by `--fix`."},
-    {.name = "misspelt-directive", .meaning = "sbatch does not read `#sbatch` or `#SBTACH`; `# SBATCH` may be meant, and is left."},
+    {.name = "misspelt-directive", .meaning = "sbatch does not read `#sbatch` or `#SBTACH`; `# SBATCH` may be meant, and is left, as is a line whose option is unknown or given already."},
     {.name = "missing-value", .meaning = "In sbatch it then takes the next line's option."},
     {.name = "stray-word", .meaning = "sbatch refuses it."},
     {.name = "unknown-option", .meaning = "`--fix` corrects `_` for `-` in sbatch's options."},

@@ -120,10 +120,17 @@ static void check_misspelt(Lint *lint, const Lookalike *line, const Prefix *pref
         return;
 
     const char *typed = text_copy(prefix->start, (size_t)(prefix->word_end - prefix->start));
-    Finding *finding = lint_report(lint, "misspelt-directive", ERROR, at,
+
+    /* With the right word, such a line would be refused, or would compete with another. */
+    const NativeOption *option = first_option(prefix->word_end);
+    bool is_repeat =
+        option && line->number <= MOST_SEARCHED_LINES && lint_directive(lint, option->name);
+    bool is_sure = option && !is_repeat;
+    Finding *finding = lint_report(lint, "misspelt-directive", is_sure ? ERROR : WARNING, at,
                                    "sbatch reads only '#SBATCH', and not '%s'", typed);
-    finding_offer_fix(finding, lint_offset(lint, line->text),
-                      (size_t)(prefix->word_end - line->text), "#SBATCH");
+    if (is_sure)
+        finding_offer_fix(finding, lint_offset(lint, line->text),
+                          (size_t)(prefix->word_end - line->text), "#SBATCH");
 }
 
 void slurm_check_lookalike(Lint *lint, const Lookalike *line)
