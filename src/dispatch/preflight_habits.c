@@ -4,6 +4,7 @@
 #include "dispatch/code_file.h"
 #include "job/tags.h"
 #include "port/dialect.h"
+#include "shell/scan.h"
 #include "util/shell.h"
 
 #include <string.h>
@@ -38,9 +39,21 @@ static bool may_launch_twice(const Plan *plan)
     return preflight_starts_each_task(plan) && !plan->request.launcher;
 }
 
+/* The job has one task on each node, which is what such a launcher needs. */
+static bool has_launcher_for_each_node(const Plan *plan, const CodeFile *file)
+{
+    if (plan->tasks == 1 || plan->tasks != plan->nodes)
+        return false;
+
+    const char *code = file->is_shell ? file->text : "";
+    if (launcher_is_program(file->program))
+        code = shell_join(&plan->request.command);
+    return launcher_joins_nodes(code, plan->nodes);
+}
+
 static bool check_own_launcher(const Plan *plan, const CodeFile *file, Error *error)
 {
-    if (!may_launch_twice(plan))
+    if (!may_launch_twice(plan) || has_launcher_for_each_node(plan, file))
         return true;
 
     if (plan->tasks == 1)
@@ -96,6 +109,15 @@ static bool may_lack_index(const Plan *plan)
     return plan->members.count > 0 && !is_set(plan->request.repeat) && !plan->request.force;
 }
 
+/* Python, R, Julia and Perl write their comments as the shell does. */
+static const char *without_comments(const char *text)
+{
+    ShellScan scan = scan_script(text);
+    char *code = text_copy(text, strlen(text));
+    scan_blank_comments(&scan, code);
+    return code;
+}
+
 /* The first of the names that the code has, or NULL. */
 static const char *first_mentioned(const char *code, const Strings *names)
 {
@@ -106,11 +128,12 @@ static const char *first_mentioned(const char *code, const Strings *names)
 }
 
 /* Code that also knows a variable which the job has is taken to look for several. */
-static bool check_index_is_set(const Plan *plan, const char *name, const char *code, Error *error)
+static bool check_index_is_set(const Plan *plan, const char *name, const char *text, Error *error)
 {
     if (!may_lack_index(plan))
         return true;
 
+    const char *code = without_comments(text);
     Strings all = all_index_variables();
     Strings present = index_variables_of(plan->site->scheduler);
     strings_add(&present, OWN_INDEX);

@@ -86,6 +86,9 @@ bool launcher_is_program(const char *program)
 
 static bool starts_tasks(const ShellCommand *command)
 {
+    if (scan_asks_version(command))
+        return false;
+
     const char *name = scan_command_name(command);
     const Launcher *launcher = launcher_of_program(name);
     if (!launcher || !launcher->subcommand)
@@ -103,6 +106,46 @@ const char *launcher_first_program(const char *code)
         if (starts_tasks(&scan.commands[i]))
             return scan_command_name(&scan.commands[i]);
     return NULL;
+}
+
+const char *launcher_nodes_asked(const ShellCommand *command)
+{
+    static const char *const options[] = {"--nnodes", "--num_machines", "--num-machines", NULL};
+
+    for (size_t i = command->name + 1; i < command->count; i++) {
+        const char *word = command->words[i].text;
+        size_t length = strcspn(word, "=");
+        if (!text_is_among(text_copy(word, length), options))
+            continue;
+
+        if (word[length] == '=')
+            return word + length + 1;
+        return i + 1 < command->count ? command->words[i + 1].text : "";
+    }
+    return "";
+}
+
+/* A variable is taken to hold the right number. */
+static bool joins_nodes(const ShellCommand *command, Number nodes)
+{
+    const Launcher *launcher = launcher_of_program(scan_command_name(command));
+    const char *asked = launcher_nodes_asked(command);
+    return launcher && launcher->runs_on_each_node &&
+           (asked[0] == '$' || text_equal(asked, text_format("%lld", nodes)));
+}
+
+bool launcher_joins_nodes(const char *code, Number nodes)
+{
+    bool has_launcher = false;
+    ShellScan scan = scan_script(code);
+    for (size_t i = 0; i < scan.command_count; i++) {
+        if (!starts_tasks(&scan.commands[i]))
+            continue;
+        if (!joins_nodes(&scan.commands[i], nodes))
+            return false;
+        has_launcher = true;
+    }
+    return has_launcher;
 }
 
 const Launcher *launcher_of_line(const char *line)

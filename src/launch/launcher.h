@@ -141,6 +141,10 @@ const Launcher *launcher_of_program(const char *program);
 bool launcher_is_program(const char *program);
 /* The name of the first program in the shell code that starts tasks, or NULL. */
 const char *launcher_first_program(const char *code);
+/* Of a launcher that runs on each node, the value of the option that counts them; or "". */
+const char *launcher_nodes_asked(const ShellCommand *command);
+/* The shell code starts tasks, but only with launchers that run on each of that many nodes. */
+bool launcher_joins_nodes(const char *code, Number nodes);
 /* The launcher that the line starts with; NULL if hpcgen does not know it. */
 const Launcher *launcher_of_line(const char *line);
 /* The launcher would take none of the command's words for its own. NULL stands for any launcher. */

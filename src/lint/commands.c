@@ -125,10 +125,7 @@ bool script_defines(const Lint *lint, const char *name)
 char *script_code(const Lint *lint)
 {
     char *code = text_copy(lint->text, lint->length);
-    for (size_t i = 0; i < lint->scan.comment_count; i++) {
-        const ShellSpan *comment = &lint->scan.comments[i];
-        memset(code + comment->start, ' ', comment->end - comment->start);
-    }
+    scan_blank_comments(&lint->scan, code);
     return code;
 }
 

@@ -45,24 +45,10 @@ static const char *node_launcher_of(const ShellCommand *command)
     return NULL;
 }
 
-/* The value of the option that counts the nodes; "" if there is none. */
-static const char *nodes_asked(const ShellCommand *command)
-{
-    static const char *const options[] = {"--nnodes", "--num_machines", "--num-machines", NULL};
-
-    for (size_t i = 1; command->name + i < command->count; i++) {
-        const char *word = command_argument(command, i);
-        size_t length = strcspn(word, "=");
-        if (text_is_among(text_copy(word, length), options))
-            return word[length] ? word + length + 1 : command_argument(command, i + 1);
-    }
-    return "";
-}
-
 /* Of a range such as `2:4`, the first number is the least. */
 static bool waits_for_other_nodes(const Lint *lint, const ShellCommand *command)
 {
-    const char *nodes = nodes_asked(command);
+    const char *nodes = launcher_nodes_asked(command);
     const char *prefix = lint->scheduler->variable_prefix;
     return strtol(nodes, NULL, 10) > 1 ||
            (nodes[0] == '$' && prefix && strstr(nodes, prefix) && strstr(nodes, "NODES"));

@@ -115,7 +115,6 @@ static void port_command(Port *port, const ShellCommand *command)
     const ShellWord *words = &command->words[command->name];
     size_t count = command->count - command->name;
     ShellSpan span = {.start = words->start, .end = words->end};
-    bool asks_version = count == 2 && text_equal(words[1].text, "--version");
 
     const PortLine *line = lines_at(port, span.start);
     if (line && line->line.span.start == span.start)
@@ -125,7 +124,7 @@ static void port_command(Port *port, const ShellCommand *command)
         if (!replace_query(port, words, count))
             mark_source_command(port, command);
         regions_set(port, span, REGION_DONE);
-    } else if (asks_version) {
+    } else if (scan_asks_version(command)) {
         regions_set(port, span, REGION_DONE);
     } else if (port_changes_scheduler(port) && runs_workflows(name)) {
         port_mark(port, span.start, "if %s submits jobs of its own, configure it for %s", name,

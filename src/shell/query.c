@@ -21,6 +21,12 @@ size_t scan_command_end(const ShellCommand *command)
     return command->words[command->count - 1].end;
 }
 
+bool scan_asks_version(const ShellCommand *command)
+{
+    return command->count == command->name + 2 &&
+           text_equal(command->words[command->name + 1].text, "--version");
+}
+
 size_t scan_assignment_count(const ShellCommand *command)
 {
     return text_equal(scan_command_name(command), "export") ? command->count : command->name;
@@ -81,6 +87,14 @@ bool scan_runs_unseen_text(const ShellCommand *command)
     size_t argument = command->name + 1;
     return argument < command->count && text_is_among(command->words[command->name].text, names) &&
            !sets_up_software(command->words[argument].text);
+}
+
+void scan_blank_comments(const ShellScan *scan, char *copy)
+{
+    for (size_t i = 0; i < scan->comment_count; i++) {
+        const ShellSpan *comment = &scan->comments[i];
+        memset(copy + comment->start, ' ', comment->end - comment->start);
+    }
 }
 
 bool scan_is_shell_script(const char *text)

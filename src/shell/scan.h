@@ -110,6 +110,8 @@ size_t scan_name_length(const char *text);
 const char *scan_command_name(const ShellCommand *command);
 /* The offset after its last word. */
 size_t scan_command_end(const ShellCommand *command);
+/* Its only argument is --version. */
+bool scan_asks_version(const ShellCommand *command);
 /* How many of its first words may be assignments: those before its name, or all of `export`'s. */
 size_t scan_assignment_count(const ShellCommand *command);
 /* What the last `NAME=VALUE` among its first `count` words gives the variable; or NULL. */
@@ -120,6 +122,8 @@ const ShellCommand *scan_command_at(const ShellScan *scan, size_t offset);
 bool scan_has_variable_at(const ShellScan *scan, size_t offset);
 /* It runs shell text that the script does not hold, other than a well-known set-up of software. */
 bool scan_runs_unseen_text(const ShellCommand *command);
+/* Puts spaces in place of the comments, in a copy of the script that was scanned. */
+void scan_blank_comments(const ShellScan *scan, char *copy);
 /* By its `#!` line; a text with none counts. */
 bool scan_is_shell_script(const char *text);
 /* The script may set a trap for the signal, whose name is given without `SIG`. */

@@ -111,7 +111,7 @@ test_options_end_at_the_program() {
 
 test_launcher_inside_a_launcher_is_refused() {
     program steps 'srun ./prog'
-    program talks 'echo "srun is not called" # mpirun'
+    program talks 'mpirun --version; echo "srun is not called" # mpirun'
     expect 2 hpcgen script oci -n 4 ./steps && has "$err" '--batch ./steps' '--launcher mpirun'
     expect 2 hpcgen script oci -n 4 mpirun ./prog
     expect 0 hpcgen script oci -n 4 --launcher srun ./steps
@@ -136,6 +136,17 @@ test_launcher_is_found_behind_wrappers_and_variables() {
     [ ! -e ran ] || fail 'it ran'
 }
 
+test_torchrun_may_be_the_one_task_of_each_node() {
+    program joins 'torchrun --nnodes="$SLURM_NNODES" train.py'
+    expect 0 hpcgen script oci -N 2 bash joins
+    expect 0 hpcgen script oci -N 2 env A=1 torchrun --nnodes 2 train.py
+
+    expect 2 hpcgen script oci -N 2 -n 4 bash joins && has "$err" 'calls torchrun'
+    expect 2 hpcgen script oci -N 2 torchrun train.py && has "$err" 'all again'
+    expect 2 hpcgen script oci -N 2 bash -c 'torchrun --nnodes 1 train.py' && has "$err" 'calls torchrun'
+    expect 2 hpcgen script oci -N 2 bash -c 'srun torchrun --nnodes 2 train.py' && has "$err" 'calls srun'
+}
+
 test_index_variable_is_not_passed_as_text() {
     expect 2 hpcgen script oci -a 1-3 ./prog 'in$SLURM_ARRAY_TASK_ID.dat' && has "$err" "write 'in{index}.dat'"
     expect 2 hpcgen script oci -a 1-3 --pack ./prog '${HPCGEN_ARRAY_INDEX}' && has "$err" "write '{index}'"
@@ -152,6 +163,11 @@ test_index_variable_that_the_job_lacks_is_refused() {
     expect 2 hpcgen script corona -a 1-2 --run "$(<seeded)"
     expect 0 hpcgen script oci -a 1-2 --run "$(<seeded)"
     expect 0 hpcgen script corona -a 1-2 --run 'echo "${SLURM_ARRAY_TASK_ID-$HPCGEN_ARRAY_INDEX}"'
+
+    program ported 'echo "seed $1" # This was $SLURM_ARRAY_TASK_ID.'
+    program explained $'# Try it with SLURM_ARRAY_TASK_ID=1.\necho "${#1} $SLURM_ARRAY_TASK_ID"'
+    expect 0 hpcgen submit local -a 1-2 ./ported '{index}'
+    expect 2 hpcgen submit local -a 1-2 ./explained && has "$err" 'explained reads'
 
     expect 0 hpcgen submit local -a 1-2 --pack -o '{index}.log' --env 'SLURM_ARRAY_TASK_ID={index}' ./seeded
     same "$(cat 1.log 2.log | xargs)" 'seed 1 seed 2'
