@@ -90,11 +90,15 @@ test_a_sweep_fails_once_and_is_rerun() {
     has "$log" '3: 300'
     same "$(kubectl get pods -o name | wc -l)" 2
 
+    local first=$id
     expect 0 timeout 100 hpcgen rerun last --failed --env FIXED=yes --wait
     id=$out
     same "$(<"${id}_2.out")" '2: $(x) 2'
     has "$(hpcgen status last)" .yaml
     expect 0 hpcgen fetch last && is_empty "$out" && has "$err" 'nothing new to copy'
+
+    rm "${first}_3.out"
+    expect 0 hpcgen fetch "$(status_of last .name)" && same "$out" "${first}_3.out"
 
     rm "${id}_2.out"
     kubectl delete job "$id" >/dev/null
@@ -107,6 +111,7 @@ test_why_a_pod_waits() {
     use_cluster
     expect 0 hpcgen submit oke --mem 1000G true
     eventually 30 says last 'no node can take it: 0/2 nodes are available: 2 Insufficient'
+    expect 124 timeout 5 hpcgen wait last && has "$err" 'cannot start: no node can take it'
     start -w nowhere true
     eventually 30 says "$id" "didn't match Pod's node affinity"
     start --container local/absent:1 true

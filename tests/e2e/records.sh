@@ -109,3 +109,24 @@ test_full_disk_damages_no_record() {
     has "$out" 'status 2' waiting && has "$err" 'No space left' 'nothing was submitted'
     is_empty "$(squeue -h -t all -n unrecorded)"
 }
+
+test_a_rerun_is_not_archived_before_the_job_that_it_reran() {
+    use_model oci
+    expect 0 hpcgen submit oci --begin tomorrow -J s -a 1-2 true
+    expect 0 hpcgen rerun s_2
+    local rerun=$out tag
+    expect 0 hpcgen cancel "$rerun"
+    tag=$(status_of "$rerun" .tag)
+
+    # It is long over, and so are more jobs after it than the table shows.
+    local jobs=$HOME/$STORE/jobs number
+    jq '.final = true' "$jobs/$tag.json" >final.json && cp final.json "$jobs/$tag.json"
+    for number in {100..121}; do
+        jq --arg n "$number" '. + {tag: ("f" + $n), id: $n, name: "other"} | del(.first_run)' final.json >"$jobs/f$number.json"
+    done
+
+    expect 0 hpcgen status
+    same "$(find "$HOME/$STORE/archive" -name '*.json' | wc -l)" 2
+    same "$(status_of s_2 .id)" "$rerun"
+    expect 0 hpcgen cancel s
+}
