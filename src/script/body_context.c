@@ -258,6 +258,8 @@ static void add_start(const Plan *plan, const Start *start, const char *command,
     PUT(data, "has_launch_line", json_boolean(*start->line));
     PUT(data, "defines_run", json_boolean(has_function));
     PUT(data, "exports_run", json_boolean(!plan->packed && own_code_exports_functions(plan)));
+    PUT(data, "exports_read",
+        json_boolean(plan->request.script || own_code_exports_functions(plan)));
     PUT(data, "finds_status", json_boolean(start->finds_status && (has_function || is_one_line)));
     PUT(data, "direct", json_boolean(command));
     PUT(data, "command", json_text(command));

@@ -94,6 +94,7 @@ static void add_setup(const Partition *partition, const Launcher *launcher,
     PUT(data, "arch_by_host", arch_by_host(partition));
     PUT(data, "rank_environment", json_text(*for_ranks ? for_ranks : NULL));
     PUT(data, "env_steps", setup_steps(partition, settings));
+    PUT(data, "exports_read", json_false());
 }
 
 /* How a job's GPUs are given to tasks for which the user's own directives name none. */

@@ -57,6 +57,26 @@ test_sourced_file_may_call_hpcgen_run() {
     expect 0 hpcgen submit local --run 'export -f hpcgen_run; bash loops.sh' && same "$(xargs <<<"$out")" "$LOOPS"
 }
 
+# OLD_BASH may name a bash before 5.1. Otherwise this one only claims to be that old.
+test_old_sh_keeps_its_word_splitting() {
+    cat >child <<'END'
+BASH_VERSION=4.4.20
+IFS=, read -r a b <<<1,2
+words='p q r'
+set -- $words
+echo "$a $b $# $(type -t read)"
+END
+    local start="hpcgen_run ${OLD_BASH:-bash} --posix child"
+    printf '#!/bin/bash\nread -r x <child\n%s\n' "$start" >job.sh
+    expect 0 hpcgen submit local --batch job.sh && same "$out" '1 2 3 builtin'
+    expect 0 hpcgen submit local --run "export -f hpcgen_run; $start" && same "$out" '1 2 3 builtin'
+    expect 0 hpcgen submit local -a 1 --pack -o case.log --run "export -f hpcgen_run; $start"
+    same "$(<case.log)" '1 2 3 builtin'
+
+    hpcgen script oci -n 2 --run 'export -f hpcgen_run; bash steps' >job.sh
+    expect 0 shellcheck job.sh
+}
+
 test_mpi_is_loaded_only_if_a_sourced_file_launches() {
     program mpi/mpirun 'echo launched'
     echo "{extends: oci, launcher: mpirun, mpi_setup: 'echo loaded; PATH=$PWD/mpi:\$PATH'}" | user_file oci.yaml
