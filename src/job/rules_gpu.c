@@ -32,8 +32,8 @@ static void gpus_per_node_conflict(const Plan *plan, RuleFindings *found)
 
     Number total = request->gpus_per_node * plan->nodes;
     if (request->gpus != total)
-        rule_refuse(found, OPTION(gpus), NULL, "%s with %lld each make %lld",
-                    text_count(plan->nodes, "node"), request->gpus_per_node, total);
+        rule_refuse(found, OPTION(gpus), NULL, "--gpus-per-node makes it %lld on %s", total,
+                    text_count(plan->nodes, "node"));
 }
 
 static void tasks_need_more_gpus(const Plan *plan, RuleFindings *found)

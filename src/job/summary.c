@@ -40,7 +40,7 @@ static const char *tasks_text(const Plan *plan)
 /* Which of a node's GPUs each task sees, where it has several tasks. */
 static const char *gpu_sharing_text(const Plan *plan)
 {
-    if (plan->tasks_per_node == 1 || plan->gpus_per_node == 0 || plan->packed)
+    if (plan->tasks_per_node == 1 || plan->packed)
         return "";
     if (!request_starts_tasks(&plan->request, plan->launcher) ||
         request_overrides_binding(&plan->request))
