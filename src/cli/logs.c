@@ -50,7 +50,7 @@ typedef struct {
     size_t kept_printed;
     /* Of the notes on collected logs that were printed last, so that rounds do not repeat them. */
     uint64_t notes_hash;
-    /* The scheduler keeps the logs, and could not bring them up to date. */
+    /* The scheduler keeps the logs, and a copy is out of date or may end early. */
     bool is_behind;
 } Printer;
 
@@ -167,7 +167,7 @@ static void bring_copies(Printer *printer, const Job *job, bool follows)
     bool is_whole = follow_collect(job, follows, &collected, &error);
     if (!is_whole)
         strings_add(&collected.notes, error.message);
-    printer->is_behind = !is_whole && job->trouble;
+    printer->is_behind = !is_whole && error.status == STATUS_SCHEDULER;
 
     const char *notes = strings_join(&collected.notes, "\n");
     uint64_t hash = hash_bytes(notes, strlen(notes));

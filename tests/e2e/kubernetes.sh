@@ -1,29 +1,8 @@
 # shellcheck shell=bash disable=SC2154,SC2016
 # Jobs on a real Kubernetes of two nodes.
 
-# The cluster lives in namespaces of its own, so this file runs again inside them.
-if [ -z "${KUBE_SANDBOX-}" ]; then
-    "$TESTS/sandbox/kube-sandbox" bash "$TESTS/lib/file.sh" "$1" 2>"$SCRATCH/no-cluster"
-    status=$?
-    if [ $status != 77 ]; then
-        cat "$SCRATCH/no-cluster"
-        rm -rf "$SCRATCH"
-        exit $status
-    fi
-fi
-
-# The model's nodes are as small as this machine. Each test has a kubeconfig and a namespace of its own.
-use_cluster() {
-    [ -n "${KUBE_SANDBOX-}" ] || skip "$(<"$SCRATCH/no-cluster")"
-    user_file small.yaml <<<'{extends: oke, image: "local/host:1", cores: 2, reserved_cores: 0, threads_per_core: 1,
-        memory: 2G, sure_memory: 1G, default_cpus_per_gpu: 1}'
-    cp "$KUBECONFIG" "$HOME/kubeconfig" && export KUBECONFIG=$HOME/kubeconfig
-
-    NAMESPACE=test-$RANDOM
-    kubectl create namespace "$NAMESPACE" >/dev/null
-    kubectl config set-context --current --namespace="$NAMESPACE" >/dev/null
-    eventually 30 kubectl get serviceaccount default &>/dev/null
-}
+# shellcheck source=tests/lib/kubernetes.sh
+. "$TESTS/lib/kubernetes.sh"
 
 start() { # ARGUMENTS...
     expect 0 hpcgen submit small "$@"
@@ -209,6 +188,16 @@ test_a_rotated_log_is_marked_and_a_followed_one_is_whole() {
     has "$(head -n 1 "$unwatched.out")" 'the start of this log is missing'
 }
 
+test_a_progress_bar_does_not_stop_the_copy() {
+    slow
+    use_cluster
+    start -G 0 --run "printf %040000d 1; sleep 3; echo; echo one; $AWAIT; echo two"
+    eventually 60 has_printed "$id" one
+    release "$id"
+    expect 0 timeout 60 hpcgen wait "$id"
+    printf '%040000d\none\ntwo\n' 1 | cmp - "$id.out"
+}
+
 test_a_copy_that_is_cut_or_changed_does_not_pass_for_the_log() {
     slow
     use_cluster
@@ -220,6 +209,7 @@ test_a_copy_that_is_cut_or_changed_does_not_pass_for_the_log() {
     expect 3 hpcgen fetch "$id" && has "$err" "$id.out may end early"
     has "$(<"$id.out")" $'one\n[hpcgen: the log may end early'
     expect 3 hpcgen fetch "$id"
+    expect 3 hpcgen logs "$id" && has "$out" one
 
     start -G 0 --run "echo one; $AWAIT; echo two; sleep 100"
     eventually 60 has_printed "$id" one
@@ -274,6 +264,15 @@ test_a_server_that_is_away_is_a_failure() {
         has "$err" refused && lacks "$out$err" unconfirmed memcache
     done
 
+    # The server may answer while the node does not.
+    program away/kubectl "[[ \$* != *' logs '* ]] || { echo 'Error from server: i/o timeout' >&2; exit 1; }
+        exec $(command -v kubectl) \"\$@\""
+    eventually 60 status_is "$id" completed
+    for command in logs fetch; do
+        PATH=$PWD/away:$PATH expect 3 hpcgen $command "$id"
+        has "$err" 'may lack its latest lines' 'i/o timeout'
+    done
+
     kubectl config rename-context oke new >/dev/null
     expect 3 hpcgen logs "$id" && has "$err" 'kubectl config rename-context NEW oke'
 }
@@ -292,6 +291,11 @@ test_the_documented_rights_are_enough() {
     expect 0 hpcgen cancel "$id"
     expect 1 hpcgen submit small -w gpu-1,gpu-2 @bandwidth && has "$err" 'the right to patch pods'
     same "$(kubectl get jobs -o name)" "job.batch/$id"
+
+    # A pod that can never start must not keep its GPUs, or the other members waiting.
+    finish 1 --container local/Host -a 1-3%1 true
+    has "$said" 'it could not start'
+    eventually 60 prints_nothing kubectl get pod -l "job-name=$id" -o name
 }
 
 test_a_job_stays_with_its_cluster() {
@@ -347,9 +351,12 @@ test_a_payload_tests_different_nodes_of_a_busy_cluster() {
     eventually 150 bash -c 'kubectl get pods | grep -q Completed'
     eventually 30 says "$id" 'no node can take it'
 
+    # The first pod goes, as with a node that is scaled away, before the second has started.
+    expect 0 hpcgen fetch "$id"
+    kubectl delete pod -l "job-name=$id" --field-selector status.phase=Succeeded >/dev/null
     expect 0 hpcgen cancel "$blocker"
     expect 0 timeout 200 hpcgen wait "$id"
-    kubectl delete "$(pod_of "$id" | head -n 1)" >/dev/null
+    kubectl delete "$(pod_of "$id")" >/dev/null
     rm "$id.json" "$id.out"
     expect 0 hpcgen fetch "$id" && same "$out" "$id.json"$'\n'"$id.out"
     has "$(<"$id.out")" '== gpu-1 ==' '== gpu-2 ==' 'No verdict for 2 of 2 nodes'

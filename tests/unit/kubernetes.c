@@ -128,6 +128,7 @@ static const struct {
     enum { SCRIPT, PROGRAM } runs;
 } logs[] = {
     {{{"1^\n2a\n", ""}, {"2a\n3b", ""}, {"3bc\n4d\n", ""}}, "a\nbc\nd\n", SCRIPT},
+    {{{"1^\n2bar 100%\n4a\n", ""}, {"100%\n4a\n5b\n", ""}}, "bar 100%\na\nb\n", SCRIPT},
     {{{"1on stderr\n1^\n", ""}}, "on stderr\n", SCRIPT},
     {{{"1^\n2{}\n2y\n2y\n", ""}, {"2{}\n2y\n2y\n2y\n", ""}}, "{}\ny\ny\ny\n", SCRIPT},
     {{{"5the end\n", ""}}, START "the end\n", SCRIPT},
@@ -213,7 +214,7 @@ START_TEST(joins_the_readings_of_a_log)
         ck_assert_msg(text_starts_with(logs[_i].text, buffer_text(&so_far)), "%s", so_far.data);
     }
 
-    transcript_close(&transcript, &(Member){.state = STATE_COMPLETED}, is_gone);
+    transcript_close(&transcript, &(Member){.state = STATE_COMPLETED}, NULL, is_gone);
     transcript = transcript_parse(transcript.bytes);
     Buffer text = transcript_text(&transcript);
     ck_assert_str_eq(buffer_text(&text), logs[_i].text);
@@ -251,7 +252,7 @@ START_TEST(judges_all_nodes_together)
         pods[pod] = transcript_parse((Buffer){0});
         transcript_begin(&pods[pod], &listed.pods[pod], true);
         transcript_extend(&pods[pod], &(Buffer){0}, &reading);
-        transcript_close(&pods[pod], &states[pod], false);
+        transcript_close(&pods[pod], &states[pod], NULL, false);
     }
 
     PayloadOutput output = kubernetes_payload_output(pods, 2);
@@ -268,11 +269,39 @@ START_TEST(judges_all_nodes_together)
                       results == 2 ? NULL : payloads[_i].verdict);
 }
 
+START_TEST(names_the_node_of_a_pod_that_never_started)
+{
+    Member refused = {.state = STATE_FAILED, .status = 1, .reason = "it could not start"};
+    Transcript pods[2] = {transcript_parse((Buffer){0}), transcript_parse((Buffer){0})};
+    transcript_close(&pods[0], &refused, "a", false);
+    transcript_close(&pods[1], &refused, NULL, false);
+    pods[0] = transcript_parse(pods[0].bytes);
+
+    PayloadOutput output = kubernetes_payload_output(pods, 2);
+    ck_assert_msg(text_ends_with(buffer_text(&output.log), "FAIL: 2 of 2 nodes: a, pod 2\n"), "%s",
+                  buffer_text(&output.log));
+}
+
+START_TEST(knows_the_last_line_of_its_own_pod_only)
+{
+    Transcript transcript = transcript_parse(reading_of("1a"));
+    transcript_note_last_line(&transcript);
+    transcript = transcript_parse(transcript.bytes);
+    Buffer text = transcript_text(&transcript);
+    ck_assert_str_eq(buffer_text(&text), "a");
+    ck_assert(transcript.has_last_line && !transcript.has_gap);
+
+    transcript_begin(&transcript, &(Pod){.name = "next"}, false);
+    ck_assert(!transcript.has_last_line);
+}
+
 void add_kubernetes_tests(TCase *tests)
 {
     ADD_TABLE(tests, reads_the_end_of_a_pod, ends);
     ADD_TABLE(tests, tells_what_was_done_to_a_job, disturbances);
     ADD_TABLE(tests, joins_the_readings_of_a_log, logs);
     tcase_add_test(tests, reads_on_from_the_last_line_in_the_nodes_time_zone);
+    tcase_add_test(tests, knows_the_last_line_of_its_own_pod_only);
+    tcase_add_test(tests, names_the_node_of_a_pod_that_never_started);
     ADD_TABLE(tests, judges_all_nodes_together, payloads);
 }

@@ -71,73 +71,97 @@ static bool read_log(const Collecting *collecting, const Transcript *transcript,
     return answered || kubectl_found_nothing(&reply);
 }
 
-/* For a log that cannot be read any more. True if the stream had reached its end. */
-static bool take_rest(Transcript *transcript, LogStream *stream)
+/* For a log that cannot be read now. A stream also ends when its node's kubelet restarts, so its
+ * end is taken for that of the log only if the pod `is_ending`. */
+static void take_rest(Transcript *transcript, LogStream *stream, bool is_ending)
 {
     Buffer streamed;
     bool has_ended = stream_finish(stream, &streamed);
     bool is_clean = transcript_trim_reading(&streamed);
+    if (transcript->has_last_line)
+        return;
+
     transcript_extend(transcript, &streamed, NULL);
-    return has_ended && is_clean;
+    if (is_ending && has_ended && is_clean)
+        transcript_note_last_line(transcript);
 }
 
-/* `*is_current` says that the transcript has the log's last line so far. */
+/* The stream is needed only if the node has dropped the transcript's last line. */
 static bool take_log(const Collecting *collecting, Transcript *transcript, LogStream *stream,
-                     bool *is_current, Error *error)
+                     bool *is_there, Error *error)
 {
     Buffer reading;
     Buffer streamed = {0};
-    bool answered = read_log(collecting, transcript, &reading, is_current, error);
-    if (*is_current && !transcript_is_joined_by(transcript, &reading)) {
+    bool answered = read_log(collecting, transcript, &reading, is_there, error);
+    if (*is_there && !transcript_is_joined_by(transcript, &reading)) {
         stream_finish(stream, &streamed);
         transcript_trim_reading(&streamed);
     }
 
     /* The reading must be later than all that was streamed. */
     if (streamed.length > 0)
-        answered = read_log(collecting, transcript, &reading, is_current, error);
+        answered = read_log(collecting, transcript, &reading, is_there, error);
 
-    transcript_extend(transcript, &streamed, *is_current ? &reading : NULL);
-    if (!*is_current)
-        *is_current = take_rest(transcript, stream);
+    transcript_extend(transcript, &streamed, *is_there ? &reading : NULL);
     return answered;
 }
 
-/* The record may know the end of a pod that has gone since. */
-static Member end_of(const Collecting *collecting, size_t position)
+/* The record may know the end of a pod that has gone since. For a payload on several nodes it has
+ * one state for all pods, which is true of each only if that is a success. */
+static const Member *state_of(const Collecting *collecting, size_t position)
 {
     const Member *recorded = member_at(collecting->job, position);
-    Member end = collecting->states[position];
-    bool speaks_for_pod = collecting->job->indices || collecting->listed->pod_count == 1 ||
-                          recorded->state == STATE_COMPLETED;
-    return speaks_for_pod && state_is_decided(recorded->state) ? *recorded : end;
+    bool has_one_pod = collecting->job->indices || collecting->listed->pod_count == 1;
+    if (recorded->state == STATE_COMPLETED || (has_one_pod && state_is_decided(recorded->state)))
+        return recorded;
+    return &collecting->states[position];
 }
 
+/* `*is_there` says that the node gave the log as it is now. */
+static bool take_news(const Collecting *collecting, const Pod *pod, bool is_over,
+                      Transcript *transcript, bool *is_there, Error *error)
+{
+    LogStream stream = transcript->pod ? stream_take(transcript->pod) : (LogStream){0};
+    bool has_log = kubernetes_pod_has_run(pod);
+    bool is_new_pod = has_log && !text_equal(pod->name, transcript->pod);
+    if (!has_log || is_new_pod)
+        take_rest(transcript, &stream, true);
+    if (is_new_pod)
+        transcript_begin(transcript, pod, collecting->listed->payload != NULL);
+
+    bool answered = true;
+    *is_there = false;
+    if (has_log && !transcript->has_last_line) {
+        /* The next stream starts before the reading, so that no line falls between them. */
+        if (collecting->follows && !is_over)
+            stream_start(&collecting->kubectl, pod->name, log_words(transcript));
+        answered = take_log(collecting, transcript, &stream, is_there, error);
+        if (!*is_there)
+            take_rest(transcript, &stream, answered && (is_over || pod->deadline > 0));
+    }
+
+    stream_discard(&stream);
+    return answered;
+}
+
+/* Closes the transcript if its pod has ended. */
 static bool extend(const Collecting *collecting, size_t position, Transcript *transcript,
                    Error *error)
 {
     const Pod *pod = &collecting->listed->pods[position];
-    Member end = end_of(collecting, position);
-    bool has_log = kubernetes_pod_has_run(pod);
-    bool is_current = false;
+    const Member *member = state_of(collecting, position);
+    bool is_over = state_is_over(member->state);
+    bool is_there;
+    if (!take_news(collecting, pod, is_over, transcript, &is_there, error))
+        return false;
 
-    LogStream stream = transcript->pod ? stream_take(transcript->pod) : (LogStream){0};
-    if (!has_log || !text_equal(pod->name, transcript->pod))
-        is_current = take_rest(transcript, &stream);
-    if (has_log && !text_equal(pod->name, transcript->pod))
-        transcript_begin(transcript, pod, collecting->listed->payload != NULL);
-
-    if (has_log && collecting->follows && !state_is_over(end.state))
-        stream_start(&collecting->kubectl, pod->name, log_words(transcript));
-    bool answered = !has_log || take_log(collecting, transcript, &stream, &is_current, error);
-    stream_discard(&stream);
-
-    bool has_run = transcript->pod || kubernetes_may_have_run(&end);
-    if (answered && state_is_over(end.state))
-        transcript_close(transcript, &end, has_run && !is_current);
-    else if (answered && has_log && !is_current && pod->deadline == 0)
+    bool has_run = transcript->pod || kubernetes_may_have_run(member);
+    bool is_behind = has_run && !is_there && !transcript->has_last_line;
+    if (is_over)
+        transcript_close(transcript, member, pod->node, is_behind);
+    else if (is_behind && kubernetes_pod_has_run(pod) && pod->deadline == 0)
         return FAIL(error, STATUS_SCHEDULER, "its node no longer has the log");
-    return answered;
+    return true;
 }
 
 static bool ask_cluster(const Route *route, Collecting *collecting, Error *error)
@@ -167,12 +191,16 @@ static bool update_transcript(const Route *route, Collecting *collecting, size_t
     bool is_stale = true;
     for (int try = 0; try < MOST_TRIES && is_stale; try++) {
         Transcript transcript = kept_transcript(job, position);
-        size_t old_length = transcript.bytes.length;
-        if (!transcript.is_closed && !ask_cluster(route, collecting, error))
+        if (transcript.is_closed) {
+            mem_free(transcript.bytes.data);
+            return true;
+        }
+        if (!ask_cluster(route, collecting, error))
             return false;
 
+        size_t old_length = transcript.bytes.length;
         Error trouble;
-        if (!transcript.is_closed && !extend(collecting, position, &transcript, &trouble))
+        if (!extend(collecting, position, &transcript, &trouble))
             add_trouble(collecting, STATUS_SCHEDULER,
                         text_format("%s may lack its latest lines: %s",
                                     log_name(job, member_at(job, position)), trouble.message));

@@ -75,6 +75,16 @@ static void explain_missing_pods(const Kubectl *kubectl, Job *job)
     }
 }
 
+/* Deleting the Job would lose the results of its pods that have ended. With its deadline past, it
+ * ends those that have not, and makes no more. */
+static bool stop_job(const Kubectl *kubectl, const char *name, Reply *reply, Error *error)
+{
+    const char *patch = "--patch={\"metadata\": {\"annotations\": {\"" ANNOTATION_CANCELLED
+                        "\": \"yes\"}}, \"spec\": {\"activeDeadlineSeconds\": 1}}";
+    return kubectl_ask(kubectl, STRINGS("patch", "job.batch", name, "--type=merge", patch), reply,
+                       error);
+}
+
 /* They would hold their GPUs until the time limit. */
 static void end_hopeless_pods(const Kubectl *kubectl, const ListedJob *listed)
 {
@@ -87,7 +97,38 @@ static void end_hopeless_pods(const Kubectl *kubectl, const ListedJob *listed)
                                 "--patch={\"spec\": {\"activeDeadlineSeconds\": 1}}");
         Reply reply;
         Error ends_at_its_limit;
-        kubectl_ask(kubectl, words, &reply, &ends_at_its_limit);
+        if (kubectl_ask(kubectl, words, &reply, &ends_at_its_limit))
+            continue;
+
+        /* The Job's other pods have the same image and command, so they cannot start either. */
+        if (kubectl_was_forbidden(&reply) && listed->name) {
+            stop_job(kubectl, listed->name, &reply, &ends_at_its_limit);
+            return;
+        }
+    }
+}
+
+/* A payload's record has one state for all of its pods, so only the transcript knows the end of a
+ * pod that went while others still ran. */
+static void recall_gone_pods(const Job *job, ListedJob *listed)
+{
+    if (job->indices || listed->pod_count == 1)
+        return;
+
+    for (size_t i = 0; i < listed->pod_count; i++) {
+        Pod *pod = &listed->pods[i];
+        if (pod->status)
+            continue;
+
+        Transcript *transcript = mem_alloc(sizeof *transcript);
+        *transcript = kept_transcript(job, i);
+        if (!transcript->is_closed || !state_is_decided(transcript->end.state))
+            continue;
+
+        pod->node = transcript->node;
+        pod->known_end = &transcript->end;
+        if (transcript->pod)
+            transcript->end.host = transcript->node;
     }
 }
 
@@ -119,6 +160,7 @@ static bool query(const Route *route, Job *const *jobs, size_t count, const Fore
     for (size_t i = 0; i < own.count; i++) {
         kubernetes_open_gates(&kubectl, &listed[i]);
         end_hopeless_pods(&kubectl, &listed[i]);
+        recall_gone_pods(own.items[i], &listed[i]);
         listed[i].pull_error = find_pull_error(&kubectl, &listed[i]);
         kubernetes_apply(&listed[i], own.items[i]);
         explain_missing_pods(&kubectl, own.items[i]);
@@ -126,8 +168,6 @@ static bool query(const Route *route, Job *const *jobs, size_t count, const Fore
     return true;
 }
 
-/* Deleting the Job would lose the results of its pods that have ended. With its deadline past, it
- * ends those that have not, and makes no more. */
 static bool cancel_job(const Route *route, const Job *job, Error *error)
 {
     if (job->named.count > 0)
@@ -137,11 +177,8 @@ static bool cancel_job(const Route *route, const Job *job, Error *error)
     if (!kubectl_open_for(route, job, &kubectl, error))
         return false;
 
-    const char *patch = "--patch={\"metadata\": {\"annotations\": {\"" ANNOTATION_CANCELLED
-                        "\": \"yes\"}}, \"spec\": {\"activeDeadlineSeconds\": 1}}";
     Reply reply;
-    if (kubectl_ask(&kubectl, STRINGS("patch", "job.batch", job->id, "--type=merge", patch), &reply,
-                    error))
+    if (stop_job(&kubectl, job->id, &reply, error))
         return true;
     if (!kubectl_found_nothing(&reply))
         return false;

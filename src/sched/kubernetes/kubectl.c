@@ -110,6 +110,11 @@ bool kubectl_found_nothing(const Reply *reply)
     return strstr(buffer_text(&reply->err), "(NotFound)") != NULL;
 }
 
+bool kubectl_was_forbidden(const Reply *reply)
+{
+    return strstr(buffer_text(&reply->err), "(Forbidden)") != NULL;
+}
+
 bool kubectl_met_outage(const Reply *reply)
 {
     /* These are the server's own verdicts, and kubectl's on the user's credentials. */

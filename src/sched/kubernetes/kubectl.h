@@ -27,5 +27,7 @@ bool kubectl_ask(const Kubectl *kubectl, Strings arguments, Reply *reply, Error 
 const char *kubectl_complaint(const Reply *reply);
 /* The server says that there is no such object. */
 bool kubectl_found_nothing(const Reply *reply);
+/* The user lacks the right. */
+bool kubectl_was_forbidden(const Reply *reply);
 /* The server did not answer, or could not for now. So what was sent may have been done. */
 bool kubectl_met_outage(const Reply *reply);

@@ -15,6 +15,8 @@ typedef struct {
     bool runs_script;
     /* NULL if there is no such pod. */
     const json_t *status;
+    /* How a pod that is gone had ended, if its transcript says so; or NULL. */
+    const Member *known_end;
 } Pod;
 
 typedef struct {

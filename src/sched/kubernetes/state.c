@@ -194,14 +194,14 @@ static void read_pod(const ListedJob *listed, const Pod *pod, Member *member)
 
     if (has_ended(pod)) {
         read_end(listed, pod, is_cancelled, member);
+    } else if (kubernetes_pod_cannot_start(pod)) {
+        const json_t *waiting = kubernetes_container_state(pod, "waiting");
+        end_as(member, STATE_FAILED, 1, explained("it could not start", waiting));
     } else if (is_cancelled && (is_abandoned || !member->host)) {
         end_as(member, STATE_CANCELLED, CANCELLED, NULL);
     } else if (is_abandoned) {
         end_as(member, STATE_FAILED, 1, REASON_NODE_FAILURE);
         member->interrupted = true;
-    } else if (kubernetes_pod_cannot_start(pod)) {
-        const json_t *waiting = kubernetes_container_state(pod, "waiting");
-        end_as(member, STATE_FAILED, 1, explained("it could not start", waiting));
     } else if (member->host) {
         member->state = STATE_RUNNING;
         member->leaving = is_cancelled;
@@ -278,14 +278,16 @@ Member *kubernetes_pod_states(const ListedJob *listed)
 
     Member *members = mem_alloc(listed->pod_count * sizeof *members);
     for (size_t i = 0; i < listed->pod_count; i++) {
+        const Pod *pod = &listed->pods[i];
         members[i] = member_unseen(UNSET);
-        if (!listed->pods[i].status || will_be_replaced(listed, &tally, (Number)i)) {
+        if (pod->known_end) {
+            members[i] = *pod->known_end;
+        } else if (!pod->status || will_be_replaced(listed, &tally, (Number)i)) {
             read_missing_pod(listed, &tally, (Number)i, &members[i]);
-            continue;
+        } else {
+            read_pod(listed, pod, &members[i]);
+            note_restart(listed, pod, &members[i]);
         }
-
-        read_pod(listed, &listed->pods[i], &members[i]);
-        note_restart(listed, &listed->pods[i], &members[i]);
     }
     return members;
 }
@@ -339,10 +341,10 @@ static Member whole_of(const ListedJob *listed, const Member *pods)
     if (whole.host)
         whole.node_list = hostlist_compress(&nodes);
 
-    if (whole.state == STATE_COMPLETED && nodes.count < listed->pod_count)
-        end_as(
-            &whole, STATE_FAILED, NO_VERDICT,
-            text_format("its pods had only %s", text_count((Number)nodes.count, "different node")));
+    if (whole.state == STATE_COMPLETED && nodes.count < listed->pod_count) {
+        const char *had = text_count((Number)nodes.count, "different node");
+        end_as(&whole, STATE_FAILED, NO_VERDICT, text_format("its pods had only %s", had));
+    }
     return whole;
 }
 

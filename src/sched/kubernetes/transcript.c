@@ -73,6 +73,8 @@ static void take_end(Transcript *transcript, const json_t *facts)
     transcript->is_cut = json_object_get(facts, "mark") != NULL;
     transcript->end.status = json_is_integer(status) ? json_integer_value(status) : UNSET;
     transcript->end.reason = kubernetes_text(facts, "reason");
+    if (!transcript->node)
+        transcript->node = kubernetes_text(facts, "node");
 
     for (State state = 0; state < STATE_COUNT; state++)
         if (text_equal(state_names[state], kubernetes_text(facts, "state")))
@@ -89,7 +91,10 @@ static void take_facts(Transcript *transcript, const json_t *facts)
         transcript->node = kubernetes_text(facts, "node");
         transcript->is_payload = json_is_true(json_object_get(facts, "payload"));
         transcript->runs_script = json_is_true(json_object_get(facts, "script"));
+        transcript->has_last_line = false;
         transcript->anchor_length = 0;
+    } else if (json_object_get(facts, "last_line")) {
+        transcript->has_last_line = true;
     } else {
         transcript->has_gap = true;
     }
@@ -193,8 +198,22 @@ bool transcript_is_joined_by(const Transcript *transcript, const Buffer *reading
     return find_anchor(transcript, reading) != NULL;
 }
 
+/* A node stores a long line, such as a progress bar, in pieces that have their own times. So a
+ * reading can begin in the middle of a line that the transcript has already. */
+static void drop_leading_piece(Buffer *reading)
+{
+    Line first = line_at(reading, 0);
+    if (is_stamped(first) || !is_stamped(line_at(reading, first.length)))
+        return;
+
+    reading->length -= first.length;
+    memmove(reading->data, reading->data + first.length, reading->length + 1);
+}
+
 bool transcript_trim_reading(Buffer *reading)
 {
+    drop_leading_piece(reading);
+
     for (size_t place = 0; place < reading->length;) {
         Line line = line_at(reading, place);
         if (!is_stamped(line)) {
@@ -278,17 +297,30 @@ void transcript_begin(Transcript *transcript, const Pod *pod, bool is_payload)
 {
     if (transcript->pod)
         add_facts(transcript, json_pack("{ss}", "mark", MARK_RESTART));
-    add_facts(transcript, json_pack("{sssosbsb}", "pod", pod->name, "node", json_text(pod->node),
-                                    "payload", is_payload, "script", pod->runs_script));
+
+    json_t *facts = json_pack("{ss}", "pod", pod->name);
+    json_object_set_new(facts, "node", json_text(pod->node));
+    json_object_set_new(facts, "payload", json_boolean(is_payload));
+    json_object_set_new(facts, "script", json_boolean(pod->runs_script));
+    add_facts(transcript, facts);
 }
 
-void transcript_close(Transcript *transcript, const Member *end, bool is_cut)
+void transcript_note_last_line(Transcript *transcript)
+{
+    add_facts(transcript, json_pack("{sb}", "last_line", true));
+}
+
+void transcript_close(Transcript *transcript, const Member *end, const char *node, bool is_cut)
 {
     bool has_lost_all = transcript->runs_script && transcript->anchor_length == 0;
     if (has_lost_all && !is_cut)
         add_gap(transcript, MARK_START);
 
-    add_facts(transcript, json_pack("{sssososs*}", "state", state_names[end->state], "status",
-                                    json_number_or_null(end->status), "reason",
-                                    json_text(end->reason), "mark", is_cut ? MARK_CUT : NULL));
+    json_t *facts = json_pack("{ss}", "state", state_names[end->state]);
+    json_object_set_new(facts, "status", json_number_or_null(end->status));
+    json_object_set_new(facts, "reason", json_text(end->reason));
+    json_object_set_new(facts, "node", json_text(node));
+    if (is_cut)
+        json_object_set_new(facts, "mark", json_string(MARK_CUT));
+    add_facts(transcript, facts);
 }

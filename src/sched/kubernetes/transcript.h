@@ -18,6 +18,8 @@ typedef struct {
     bool runs_script;
     /* Lines may be missing at its start or in its middle. */
     bool has_gap;
+    /* The pod's log was followed to its end, so it need not be read again. */
+    bool has_last_line;
 
     /* No more will be added. The next two are set only then. */
     bool is_closed;
@@ -40,8 +42,8 @@ Buffer transcript_text(const Transcript *transcript);
 const char *transcript_since(const Transcript *transcript);
 /* The reading goes on from the transcript's end, with nothing lost. */
 bool transcript_is_joined_by(const Transcript *transcript, const Buffer *reading);
-/* The kubelet sends its complaints as if they were lines of the log. This cuts them off, and
- * returns false if there were any. */
+/* Leaves only the lines that have a timestamp. The kubelet sends its complaints as if they were
+ * the last lines of the log, and this returns false if there were any. */
 bool transcript_trim_reading(Buffer *reading);
 
 /* For a pod that is not the transcript's yet. */
@@ -49,4 +51,6 @@ void transcript_begin(Transcript *transcript, const Pod *pod, bool is_payload);
 /* `reading` is what the node has now, or NULL if it has nothing any more. `streamed` is what
  * kubectl has followed since the reading before, and may be empty. */
 void transcript_extend(Transcript *transcript, const Buffer *streamed, const Buffer *reading);
-void transcript_close(Transcript *transcript, const Member *end, bool is_cut);
+void transcript_note_last_line(Transcript *transcript);
+/* `node` names that of a pod which never started, and may be NULL. */
+void transcript_close(Transcript *transcript, const Member *end, const char *node, bool is_cut);
