@@ -138,7 +138,7 @@ test_cancel_keeps_the_logs() {
     rm "${id}_2.out"
 
     expect 2 hpcgen cancel "${id}_2" && has "$err" 'only as a whole'
-    expect 0 hpcgen cancel "$id"
+    expect 0 hpcgen cancel "$id" && lacks "$err" 'may end early'
     wait $follower
     has "$(status_of "$id" .detail)" '1 done, 2 cancelled'
     same "$(cat "$id"_*.out)" $'member 1\nmember 2'
@@ -157,7 +157,7 @@ test_a_copy_outlives_the_nodes_log() {
 
     # The node complains until it has begun a new log.
     hpcgen fetch "$id" >/dev/null 2>said || true
-    has "$(<said)" "${id}_1.out has a break" "${id}_2.out"
+    has "$(<said)" "${id}_1.out may lack lines" "${id}_2.out"
     same "$(cat "$id"_[12].out | grep -v hpcgen: | xargs)" 'one two one'
     expect 0 hpcgen cancel "$id"
 }
@@ -184,7 +184,7 @@ test_a_rotated_log_is_marked_and_a_followed_one_is_whole() {
 
     wait $follower
     { echo ready && $burst && echo the end; } | cmp - <(grep -v '^.hpcgen: the node began' followed)
-    expect 0 timeout 60 hpcgen wait "$unwatched" && has "$err" "$unwatched.out has a break"
+    expect 0 timeout 60 hpcgen wait "$unwatched" && has "$err" "$unwatched.out may lack lines"
     has "$(head -n 1 "$unwatched.out")" 'the start of this log is missing'
 }
 
@@ -251,7 +251,7 @@ test_a_job_that_is_suspended_or_deleted() {
     kubectl delete job "$id" --cascade=orphan >/dev/null
     same "$(status_of "$id")" running
     expect 0 hpcgen cancel "$id" && has "$err" 'is cancelled'
-    lacks "$(kubectl get pod -l "job-name=$id" -o 'jsonpath={..phase}')" Running
+    prints_nothing kubectl get pod -l "job-name=$id" --field-selector status.phase=Running -o name
 }
 
 test_a_server_that_is_away_is_a_failure() {

@@ -75,6 +75,9 @@ static bool read_log(const Collecting *collecting, const Transcript *transcript,
  * end is taken for that of the log only if the pod `is_ending`. */
 static void take_rest(Transcript *transcript, LogStream *stream, bool is_ending)
 {
+    if (is_ending)
+        stream_await_end(stream);
+
     Buffer streamed;
     bool has_ended = stream_finish(stream, &streamed);
     bool is_clean = transcript_trim_reading(&streamed);
@@ -222,16 +225,18 @@ static void write_copy(Collecting *collecting, const char *name, const Buffer *t
 
 static void tell_losses(Collecting *collecting, const char *name, const Transcript *transcript)
 {
-    if (transcript->is_cut) {
-        const char *loss = transcript->pod ? "may end early" : "lacks what a pod printed";
-        add_trouble(
-            collecting, STATUS_SCHEDULER,
-            text_format("%s %s: the pod's log was gone before hpcgen could copy it", name, loss));
-    }
+    if (transcript->is_cut && transcript->pod)
+        add_trouble(collecting, STATUS_SCHEDULER,
+                    text_format("%s may end early: the pod's log was gone before hpcgen had copied "
+                                "its end",
+                                name));
+    else if (transcript->is_cut)
+        add_trouble(collecting, STATUS_SCHEDULER,
+                    text_format("a pod's log was gone before hpcgen could copy it to %s", name));
 
     Strings *notes = &collecting->copied->notes;
     if (transcript->has_gap)
-        strings_add_once(notes, text_format("%s has a break, marked with '[hpcgen:'", name));
+        strings_add_once(notes, text_format("%s may lack lines where it says '[hpcgen:'", name));
     if (transcript->pod && !transcript->runs_script)
         strings_add_once(notes, "if the program has printed over 10 MiB, the log's start may be "
                                 "missing; with --run, hpcgen can tell");

@@ -72,6 +72,19 @@ static off_t length_of(const LogStream *stream)
     return fstat(stream->out, &info) == 0 ? info.st_size : 0;
 }
 
+static bool has_ended(const LogStream *stream)
+{
+    siginfo_t end = {0};
+    waitid(P_PID, (id_t)stream->id, &end, WEXITED | WNOHANG | WNOWAIT);
+    return end.si_pid != 0;
+}
+
+void stream_await_end(const LogStream *stream)
+{
+    for (int i = 0; i < MOST_PAUSES && stream->id != 0 && !has_ended(stream); i++)
+        clock_pause(PAUSE_MS);
+}
+
 bool stream_finish(LogStream *stream, Buffer *streamed)
 {
     *streamed = (Buffer){0};
@@ -79,7 +92,7 @@ bool stream_finish(LogStream *stream, Buffer *streamed)
         return false;
 
     off_t length = 0;
-    for (int i = 0; i < MOST_PAUSES && length_of(stream) != length; i++) {
+    for (int i = 0; i < MOST_PAUSES && !has_ended(stream) && length_of(stream) != length; i++) {
         length = length_of(stream);
         clock_pause(PAUSE_MS);
     }

@@ -11,6 +11,8 @@ typedef Running LogStream;
 LogStream stream_take(const char *pod);
 /* Leaves one for the next round, unless there are too many. `words` are those of `kubectl logs`. */
 void stream_start(const Kubectl *kubectl, const char *pod, Strings words);
+/* A stream ends about a second after its container. This waits a little longer than that. */
+void stream_await_end(const LogStream *stream);
 /* Lets it catch up, and ends it. True if it had come to the log's end by itself. */
 bool stream_finish(LogStream *stream, Buffer *streamed);
 void stream_discard(LogStream *stream);
