@@ -4,6 +4,7 @@
 #include "cli/target.h"
 #include "sched/reader.h"
 #include "sched/scheduler.h"
+#include "util/mem.h"
 #include "util/shell.h"
 #include "util/text.h"
 
@@ -49,11 +50,22 @@ static const char *directive_hint(const char *typed)
     return NULL;
 }
 
+/* Options that people bring from the schedulers' own commands. */
+static const struct {
+    const char *typed;
+    const char *hint;
+} habits[] = {
+    {"--wrap", "--run 'TEXT' runs shell code in place of a program"},
+    {"--test-only",
+     "'hpcgen submit --dry-run' checks the job against the site's profile, and submits nothing"},
+};
+
 static const char *unknown_option_hint(const Parser *parser, const char *typed)
 {
     const Subcommand *command = parser->arguments->command;
-    if (command->takes_program && text_equal(typed, "--wrap"))
-        return "; --run 'TEXT' runs shell code in place of a program";
+    for (size_t i = 0; i < COUNT_OF(habits) && command->takes_program; i++)
+        if (text_equal(typed, habits[i].typed))
+            return text_format("; %s", habits[i].hint);
 
     const char *passing_on = command->takes_request ? directive_hint(typed) : NULL;
     if (passing_on)
@@ -119,6 +131,38 @@ static const char *joined_to_earlier(const Request *request, const Option *optio
     return value;
 }
 
+/* Of a number of GPUs written as TYPE:N, keeps the type and returns N. Otherwise `value`. */
+static const char *take_gpu_type(Request *request, const Option *option, const char *value)
+{
+    bool counts_gpus = option == OPTION(gpus) || option == OPTION(gpus_per_node) ||
+                       option == OPTION(gpus_per_task);
+    const char *colon = strchr(value, ':');
+    if (!counts_gpus || !colon)
+        return value;
+
+    const char *type = text_copy(value, (size_t)(colon - value));
+    Number count;
+    if (!text_is_word(type, "_.-") || !count_parse(colon + 1, &count))
+        return value;
+
+    request->gpu_type = type;
+    return colon + 1;
+}
+
+/* For a value in a form that hpcgen does not take. Otherwise "". */
+static const char *value_hint(const Option *option, const char *value)
+{
+    Number count;
+    Strings ends = strings_split(value, "-");
+    if (option == OPTION(nodes) && ends.count == 2 && count_parse(ends.items[0], &count))
+        return text_format("; the script is made for one size, so choose one, such as --nodes %lld",
+                           count);
+    if (option == OPTION(mem) && text_ends_with(value, "%"))
+        return "; 0 asks for all of a node's memory, and 'hpcgen show TARGET' says how much that "
+               "is";
+    return "";
+}
+
 /* The word is `--name`, `--name=VALUE`, `-x`, `-xVALUE` or `-x=VALUE`. */
 static bool parse_option(Parser *parser, const char *word, Error *error)
 {
@@ -139,9 +183,11 @@ static bool parse_option(Parser *parser, const char *word, Error *error)
     if (!read_value(parser, option, attached, &value, error))
         return false;
     value = joined_to_earlier(&parser->arguments->request, option, value);
+    value = take_gpu_type(&parser->arguments->request, option, value);
 
     if (!value_parse(&option->type, value, field_of(parser->arguments, option), error))
-        return FAIL(error, STATUS_USAGE, "--%s: %s", option->name, error->message);
+        return FAIL(error, STATUS_USAGE, "--%s: %s%s", option->name, error->message,
+                    value_hint(option, value));
     return true;
 }
 
