@@ -365,6 +365,20 @@ test_a_payload_tests_different_nodes_of_a_busy_cluster() {
     expect 0 hpcgen report "$id.json" && has "$out" gpu-1 gpu-2
 }
 
+test_a_pod_that_is_made_late_passes_its_gate() {
+    full_only
+    use_cluster
+    kubectl create quota none --hard=pods=0 >/dev/null
+    start -N 2 -G 0 -c 1 --mem 500M @bandwidth -s 100000 -n 2
+    has "$err" "keep 'hpcgen wait' running"
+    eventually 60 says "$id" 'its pod cannot be made'
+
+    kubectl delete quota none >/dev/null
+    eventually 90 bash -c '[ "$(kubectl get pods | grep -c SchedulingGated)" = 2 ]'
+    expect 0 timeout 200 hpcgen wait "$id"
+    has "$(<"$id.out")" '== gpu-1 ==' '== gpu-2 =='
+}
+
 test_nodes_with_no_gpu_do_not_pass() {
     full_only
     use_cluster
