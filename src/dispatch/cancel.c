@@ -68,6 +68,13 @@ static bool needs_cancelling(const Progress *progress)
     return false;
 }
 
+/* A request that was refused, and did not merely fail, would only be refused again. */
+static bool is_worth_asking(const Progress *progress)
+{
+    Status status = progress->error.status;
+    return needs_cancelling(progress) && status != STATUS_USAGE && status != STATUS_REFUSED;
+}
+
 static bool is_in_grace(const Progress *progress)
 {
     const Job *job = progress->job;
@@ -120,7 +127,7 @@ static void cancel_group(Progress *all, size_t count)
     Jobs jobs = {0};
     Progress **group = mem_alloc(count * sizeof(Progress *));
     for (size_t i = 0; i < count; i++) {
-        if (needs_cancelling(&all[i]) && share_a_call(all[i].job, first)) {
+        if (is_worth_asking(&all[i]) && share_a_call(all[i].job, first)) {
             group[jobs.count] = &all[i];
             APPEND(jobs.items, jobs.count, all[i].job);
         }
@@ -147,7 +154,7 @@ static Jobs cancel_round(Progress *all, size_t count)
         all[i].asked_this_round = false;
 
     for (size_t i = 0; i < count; i++)
-        if (!all[i].asked_this_round && needs_cancelling(&all[i]))
+        if (!all[i].asked_this_round && is_worth_asking(&all[i]))
             cancel_group(all + i, count - i);
 
     Jobs open = {0};

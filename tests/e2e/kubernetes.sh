@@ -137,7 +137,7 @@ test_cancel_keeps_the_logs() {
     eventually 60 grep -q 'member 2' followed
     rm "${id}_2.out"
 
-    expect 2 hpcgen cancel "${id}_2" && has "$err" 'only as a whole'
+    expect 2 timeout 30 hpcgen cancel "${id}_2" && has "$err" 'only as a whole'
     expect 0 hpcgen cancel "$id" && lacks "$err" 'may end early'
     wait $follower
     has "$(status_of "$id" .detail)" '1 done, 2 cancelled'
@@ -293,9 +293,14 @@ test_the_documented_rights_are_enough() {
     same "$(kubectl get jobs -o name)" "job.batch/$id"
 
     # A pod that can never start must not keep its GPUs, or the other members waiting.
-    finish 1 --container local/Host -a 1-3%1 true
-    has "$said" 'it could not start'
+    finish 143 --container local/Host -a 1-3%1 true
+    has "$said" '1 failed, 2 cancelled' 'it could not start'
     eventually 60 prints_nothing kubectl get pod -l "job-name=$id" -o name
+
+    start -w nowhere true
+    kubectl --user=admin patch role hpcgen-jobs --type=json -p '[{"op": "add", "path": "/rules/0/verbs", "value": ["list"]}]' >/dev/null
+    eventually 30 bash -c '! kubectl auth can-i --quiet patch jobs'
+    expect 1 timeout 30 hpcgen cancel "$id" && has "$err" 'refused to cancel' 'cannot '
 }
 
 test_a_job_stays_with_its_cluster() {

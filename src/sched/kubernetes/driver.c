@@ -168,6 +168,15 @@ static bool query(const Route *route, Job *const *jobs, size_t count, const Fore
     return true;
 }
 
+/* For a Job that was deleted without its pods. */
+static bool delete_orphans(const Kubectl *kubectl, const Job *job, Reply *reply, Error *error)
+{
+    Strings words =
+        STRINGS("delete", "pods", text_format("--selector=" LABEL_TAG "=%s", job->tag),
+                "--field-selector=status.phase!=Succeeded,status.phase!=Failed", "--wait=false");
+    return kubectl_ask(kubectl, words, reply, error);
+}
+
 static bool cancel_job(const Route *route, const Job *job, Error *error)
 {
     if (job->named.count > 0)
@@ -180,14 +189,13 @@ static bool cancel_job(const Route *route, const Job *job, Error *error)
     Reply reply;
     if (stop_job(&kubectl, job->id, &reply, error))
         return true;
-    if (!kubectl_found_nothing(&reply))
-        return false;
+    if (kubectl_found_nothing(&reply) && delete_orphans(&kubectl, job, &reply, error))
+        return true;
 
-    /* The Job was deleted without its pods. */
-    Strings words =
-        STRINGS("delete", "pods", text_format("--selector=" LABEL_TAG "=%s", job->tag),
-                "--field-selector=status.phase!=Succeeded,status.phase!=Failed", "--wait=false");
-    return kubectl_ask(&kubectl, words, &reply, error);
+    if (kubectl_was_forbidden(&reply))
+        return FAIL(error, STATUS_REFUSED, "Kubernetes refused to cancel the job:%s",
+                    kubectl_complaint(&reply));
+    return false;
 }
 
 static bool cancel(const Route *route, Job *const *jobs, size_t count, Error *error)
