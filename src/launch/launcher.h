@@ -49,6 +49,13 @@ typedef struct Launcher {
     bool can_overlap;
     /* It looks for a program in the working folder too, and not only on PATH. */
     bool searches_folder;
+    /* It does not take a relative folder from the script's. It opens a step's files, too, only once
+     * it is in that folder. */
+    bool needs_full_paths;
+    /* What it puts before a line of rank 0 when it is asked to; or NULL. */
+    const char *label;
+    /* It pads a rank's number there to the width of the last. */
+    bool pads_labels;
     /* Only some sites have it, so `port` replaces it on any other. */
     bool belongs_to_site;
     /* It gives each task the GPUs that it asks for, and no others. Otherwise the script does so. */
@@ -134,6 +141,10 @@ const Launcher *launcher_of_program(const char *program);
 bool launcher_is_program(const char *program);
 /* The name of the first program in the shell code that starts tasks, or NULL. */
 const char *launcher_first_program(const char *code);
+/* Of a launcher that runs on each node, the value of the option that counts them; or "". */
+const char *launcher_nodes_asked(const ShellCommand *command);
+/* The shell code starts tasks, but only with launchers that run on each of that many nodes. */
+bool launcher_joins_nodes(const char *code, Number nodes);
 /* The launcher that the line starts with; NULL if hpcgen does not know it. */
 const Launcher *launcher_of_line(const char *line);
 /* The launcher would take none of the command's words for its own. NULL stands for any launcher. */

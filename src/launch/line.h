@@ -38,6 +38,8 @@ typedef struct {
     bool is_unknown;
     /* For FIELD_VARIABLE: what goes before the name that the value gives; or NULL. */
     const char *prefix;
+    /* A `NAME=VALUE` of plain text for each variable that it sets only if that is not set yet. */
+    Strings defaults;
     /* NULL for a flag. */
     const char *value;
     /* The value as it stands in the script, quotes and all. */
@@ -64,6 +66,7 @@ typedef struct {
 
 /* The last, or NULL. */
 const LineOption *line_option(const LaunchLine *line, const char *name);
+bool line_has_field(const LaunchLine *line, StepField field);
 /* The word after the command's name; "" if there is none. */
 const char *line_subcommand(const ShellCommand *command);
 /* ` --ntasks=4`, from its spelling up to the value; "" if the size is absent. */

@@ -63,7 +63,16 @@ static bool keeps_watching(const ShellCommand *command)
     const char *option = command_argument(command, 1);
     if (command_is(command, "tail"))
         return text_starts_with(option, "-f") || text_starts_with(option, "-F");
-    return command_is(command, "nvidia-smi") && *option;
+    if (!command_is(command, "nvidia-smi"))
+        return false;
+
+    for (size_t i = 1; *command_argument(command, i); i++) {
+        const char *word = command_argument(command, i);
+        if (text_starts_with(word, "-l") || text_starts_with(word, "--loop") ||
+            text_ends_with(word, "mon"))
+            return true;
+    }
+    return false;
 }
 
 bool command_is_housekeeping(const ShellCommand *command)
@@ -91,6 +100,12 @@ ShellCommand launch_program(const Launch *launch)
     return started;
 }
 
+bool launch_does_work(const Launch *launch)
+{
+    ShellCommand program = launch_program(launch);
+    return !command_is_housekeeping(&program);
+}
+
 bool script_calls(const Lint *lint, const char *name)
 {
     for (size_t i = 0; i < lint->scan.command_count; i++)
@@ -110,10 +125,7 @@ bool script_defines(const Lint *lint, const char *name)
 char *script_code(const Lint *lint)
 {
     char *code = text_copy(lint->text, lint->length);
-    for (size_t i = 0; i < lint->scan.comment_count; i++) {
-        const ShellSpan *comment = &lint->scan.comments[i];
-        memset(code + comment->start, ' ', comment->end - comment->start);
-    }
+    scan_blank_comments(&lint->scan, code);
     return code;
 }
 

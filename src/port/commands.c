@@ -92,6 +92,20 @@ static bool may_be_unknown_launcher(const Port *port, const ShellCommand *comman
     return looks_like_one && !defines_function(port, name);
 }
 
+static void mark_source_command(Port *port, const ShellCommand *command)
+{
+    const char *name = scan_command_name(command);
+    size_t place = command->words[command->name].start;
+    const Launcher *own = port->from->launcher;
+
+    if (own && text_equal(line_subcommand(command), own->background_subcommand))
+        port_mark(port, place,
+                  "%s %s is left as it is; write '%s ... &' and a 'wait', and port it again", name,
+                  own->background_subcommand, launcher_command(own));
+    else
+        port_mark(port, place, "%s is the other scheduler's command", name);
+}
+
 static void port_command(Port *port, const ShellCommand *command)
 {
     const char *name = scan_command_name(command);
@@ -101,7 +115,6 @@ static void port_command(Port *port, const ShellCommand *command)
     const ShellWord *words = &command->words[command->name];
     size_t count = command->count - command->name;
     ShellSpan span = {.start = words->start, .end = words->end};
-    bool asks_version = count == 2 && text_equal(words[1].text, "--version");
 
     const PortLine *line = lines_at(port, span.start);
     if (line && line->line.span.start == span.start)
@@ -109,9 +122,9 @@ static void port_command(Port *port, const ShellCommand *command)
 
     if (is_source_command(port, name) && !command->place.is_text) {
         if (!replace_query(port, words, count))
-            port_mark(port, span.start, "%s is the other scheduler's command", name);
+            mark_source_command(port, command);
         regions_set(port, span, REGION_DONE);
-    } else if (asks_version) {
+    } else if (scan_asks_version(command)) {
         regions_set(port, span, REGION_DONE);
     } else if (port_changes_scheduler(port) && runs_workflows(name)) {
         port_mark(port, span.start, "if %s submits jobs of its own, configure it for %s", name,

@@ -1,6 +1,7 @@
 #include "port/options.h"
 
 #include "port/renaming.h"
+#include "util/mem.h"
 #include "util/shell.h"
 
 #include <string.h>
@@ -21,16 +22,59 @@ static bool is_in_step(const LineOption *option)
     return option->field == FIELD_IMPLIED || step_size(&(Step){0}, option->field);
 }
 
-/* NULL if the launcher has nothing like it. */
-static const char *respelt(const Port *port, const LineOption *option, const Launcher *to)
+/* The option is a folder, or a file of a line that also has a folder. */
+static bool depends_on_folder(const LaunchLine *line, const LineOption *option)
 {
-    const char *spelling = to->spellings[option->field];
+    StepField field = option->field;
+    bool is_file = field == FIELD_OUTPUT || field == FIELD_ERROR || field == FIELD_INPUT;
+    return field == FIELD_CHDIR || (is_file && line_has_field(line, FIELD_CHDIR));
+}
+
+static bool is_full_path(const char *path)
+{
+    static const char *const starts[] = {"/", "$PWD", "${PWD}", "$HOME", "${HOME}", "$(realpath "};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (text_starts_with(path + strspn(path, "\"'"), starts[i]))
+            return true;
+    return false;
+}
+
+/* `path` is shell text. */
+static const char *as_full_path(const char *path)
+{
+    if (is_full_path(path))
+        return path;
+    if (strspn(path + strspn(path, "\""), "$`") > 0)
+        return text_format("\"$(realpath -ms -- %s)\"", path);
+    return text_format("\"$PWD\"/%s", path);
+}
+
+/* NULL if the launcher has nothing like it. */
+static const char *respelt(Port *port, const PortLine *line, const LineOption *option)
+{
+    const char *spelling = line->to->spellings[option->field];
     const char *value = option->value ? value_text(port, option) : "";
 
     /* Each launcher has patterns of its own for a file's name, and words for no file. */
     static const char *const no_file[] = {"none", "all", "0", NULL};
     if (!spelling || strchr(value, '%') || strstr(value, "{{") || text_is_among(value, no_file))
         return NULL;
+
+    /* The shell expands a tilde only at the start of a word. */
+    bool has_tilde = text_equal(value, "~") || text_starts_with(value, "~/");
+    if (has_tilde && port->text[option->value_span.start - 1] != '=')
+        value = text_format("\"$HOME\"%s", value + 1);
+
+    const Launcher *from = line->line.launcher;
+    if (from->needs_full_paths == line->to->needs_full_paths ||
+        !depends_on_folder(&line->line, option))
+        return text_format("%s%s", spelling, value);
+
+    if (line->to->needs_full_paths)
+        value = as_full_path(value);
+    else if (!is_full_path(value))
+        port_mark(port, line->line.span.start,
+                  "if %.200s is relative, it now starts in the script's folder", value);
     return text_format("%s%s", spelling, value);
 }
 
@@ -53,6 +97,21 @@ static const char *assignment_of(const Port *port, const LineOption *option)
     return text_format("%s=%s", name, value + strspn(value, " "));
 }
 
+/* NULL if it has none, or if the script sets one of them: that value may not be exported. */
+static const char *defaults_of(const Port *port, const PortLine *line, const LineOption *option)
+{
+    Buffer words = {0};
+    for (size_t i = 0; i < option->defaults.count; i++) {
+        const char *item = option->defaults.items[i];
+        const char *name = text_copy(item, strcspn(item, "="));
+        if (values_of(&port->values, name) ||
+            scan_assigned(line->command, line->command->name, name))
+            return NULL;
+        buffer_format(&words, " %s=\"${%s-%s}\"", name, name, item + strlen(name) + 1);
+    }
+    return words.length > 0 ? buffer_text(&words) : NULL;
+}
+
 static void mark_lost_option(Port *port, const LaunchLine *line, const LineOption *option)
 {
     Number length = (Number)(option->span.end - option->span.start);
@@ -72,12 +131,15 @@ const char *port_carry_options(Port *port, const PortLine *line)
         if (is_in_step(option))
             continue;
 
-        const char *counterpart = respelt(port, option, line->to);
+        const char *counterpart = respelt(port, line, option);
         const char *assignment = assignment_of(port, option);
+        const char *defaults = defaults_of(port, line, option);
         if (counterpart)
             buffer_format(&options, " %s", counterpart);
         else if (assignment)
             buffer_format(&variables, " %s%s", option->prefix ? option->prefix : "", assignment);
+        else if (defaults)
+            buffer_add(&variables, defaults);
         else
             mark_lost_option(port, &line->line, option);
     }

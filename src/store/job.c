@@ -131,3 +131,20 @@ void jobs_sort(const Jobs *jobs)
     if (jobs->count > 1)
         qsort(jobs->items, jobs->count, sizeof(Job *), compare_ages);
 }
+
+Job *jobs_with_tag(const Jobs *jobs, const char *tag)
+{
+    for (size_t i = 0; i < jobs->count; i++)
+        if (text_equal(jobs->items[i]->tag, tag))
+            return jobs->items[i];
+    return NULL;
+}
+
+size_t jobs_count_live(const Jobs *jobs)
+{
+    size_t live = 0;
+    for (size_t i = 0; i < jobs->count; i++)
+        if (!job_is_over(jobs->items[i]))
+            live++;
+    return live;
+}
