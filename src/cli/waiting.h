@@ -8,6 +8,8 @@ typedef struct {
     Job *job;
     /* What was named of it, as of the latest poll. */
     const Job *part;
+    /* Its cases are named as part of a sweep, which is not over before the packed job is. */
+    bool awaits_whole_job;
     int round;
     /* The scheduler has answered at least once, so a failure is likely to pass. */
     bool reached;
@@ -16,6 +18,8 @@ typedef struct {
     Seconds failing_since;
     /* That part has ended, and no more is to be learnt by asking. */
     bool done;
+    /* The user has been told why it cannot start. */
+    bool told_of_block;
 
     /* The job as its record had it at `version`, from which each round starts. */
     Job *base;
