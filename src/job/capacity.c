@@ -149,7 +149,6 @@ Number capacity_tasks(const Partition *partition, const NodeType *type, const Re
     tasks = number_limit(tasks, times_in(memory, task_memory));
     if (gpus > 0)
         tasks = number_limit(tasks, times_in(gpus, request->gpus_per_task));
-    tasks = number_limit(tasks, for_each_gpu(request->ntasks_per_gpu, gpus));
     return tasks;
 }
 

@@ -154,6 +154,9 @@ static const Accepted accepted[] = {
     {SLURM(THREADS ", " A100 GRES), "-G 4 --cpus-per-gpu 16", "nodes=2 gpus=2 cpus=32", NULL},
     {SLURM(GPU), "-G 1 --ntasks-per-gpu 2 --ntasks-per-node 4", "nodes=1 tasks=2 gpus=1", NULL},
     {SLURM(CPU ", reserved_cores: 4, max_cpus_per_node: 8"), "-n 16", "nodes=2 per_node=8", NULL},
+    {SLURM(CPU ", max_cpus_per_node: 1"), "-n 2", "nodes=2 per_node=1", NULL},
+    /* The GPUs are alike, although the profile has the GRES type of only some. */
+    {SLURM("cores: 16, usable_memory: 64G, " A100 GRES ", node_types: {a: {hosts: a1, gres_type: x}, b: {hosts: b1}}"), "-N 2 -G 2", "nodes=2 gpus=1 exclude=", NULL},
     {SLURM(GPU), "-G 4 --mem-per-gpu 30G", "nodes=2 gpus=2 node_mem=60G", NULL},
     {SLURM(GPU), "-G 2 --mem-per-gpu 64G", "nodes=2 gpus=1", NULL},
     {SLURM(GPU), "-G 4 --cpus-per-gpu 3 --mem-per-cpu 8G", "nodes=2 gpus=2 node_mem=48G", NULL},

@@ -90,6 +90,7 @@ static const Reading signals[] = {
     {"TREM", NULL, "TERM"},
     {"USER1@2m", NULL, "USR1@120"},
     {"ALRM", NULL, NULL},
+    {"ALRM@30", NULL, NULL},
     {"KILL", NULL, NULL},
 };
 
@@ -419,9 +420,25 @@ START_TEST(options_have_the_usual_letters)
                      "a=array d=dependency");
 }
 
+START_TEST(a_directive_depends_only_on_ids)
+{
+    ck_assert(flow_parse_dependencies_on_ids("afterok:7_2:8+1,singleton", &(Flow){0}));
+    ck_assert(!flow_parse_dependencies_on_ids("afterok:7:my-run.2", &(Flow){0}));
+    ck_assert(!flow_parse_dependencies_on_ids("afterok", &(Flow){0}));
+}
+
+START_TEST(knows_a_dependency_on_the_last_job)
+{
+    ck_assert(choose_awaits_last(&(Request){.dependency = "afterok:7,afterany:last"}));
+    ck_assert(!choose_awaits_last(&(Request){.dependency = "afterok:last-run"}));
+    ck_assert(!choose_awaits_last(&(Request){0}));
+}
+
 void add_plan_part_tests(TCase *tests)
 {
     ADD_TABLE(tests, reads_dependencies, dependencies);
+    tcase_add_test(tests, a_directive_depends_only_on_ids);
+    tcase_add_test(tests, knows_a_dependency_on_the_last_job);
     ADD_TABLE(tests, reads_a_begin_time, begins);
     ADD_TABLE(tests, reads_a_signal, signals);
     ADD_TABLE(tests, reads_mail_events, mail_types);

@@ -164,6 +164,7 @@ static const Refused refused[] = {
     {SLURM(CPU), "-a 1-2 --pack -w a,b,c -N 3", "pack-idle-nodes --nodelist: only 2 cases can run at once\npack-idle-nodes --nodes: only 2 cases can run at once => 2", NULL},
     /* Eight cases have the CPUs that their memory needs, so only the time is at fault. */
     {SLURM(CPU ", max_memory_per_cpu: 3G, max_time: 1h"), "-a 1-100 --pack --mem 4G -t 2h", "max-time --time: the limit is 1h => 1h", "lab-main --mem 4G --time 1h --array 1-100 --pack"},
+    {SLURM(CPU ", max_time: 1h"), "-a 1-100 --pack --mem 20G -t 2h", "max-time --time: the limit is 1h => 1h", "lab-main --mem 20G --time 1h --array 1-100 --pack"},
     {SLURM(CPU), "-a 1-9 --pack --mem 65G", "max-memory --mem: the limit is 64G => 64G", "lab-main --mem 64G --array 1-9 --pack"},
     {SLURM(GPU), "-a 1-9 --pack -N 2 -G 7", "gpus-per-node --gpus: a node has 4 A100 => 4", "lab-main --nodes 2 --gpus 4 --array 1-9 --pack"},
     {SLURM(CPU), "-N 4 -n 3", "fewer-tasks-than-nodes --ntasks: 3 tasks cannot use 4 nodes => 4", "lab-main --nodes 4 --ntasks 4"},
@@ -179,6 +180,8 @@ static const Refused refused[] = {
     {SLURM(GPU), "-N 2 -n 4 -G 1 --gpus-per-task 1", "gpus-per-task-conflict --gpus: --gpus-per-task makes it 4", "lab-main --nodes 2 --ntasks 4 --gpus-per-task 1"},
     {SLURM(GPU), "-N 2 -G 5 --gpus-per-node 3", "gpus-per-node-conflict --gpus: --gpus-per-node makes it 6 on 2 nodes", "lab-main --nodes 2 --gpus-per-node 3"},
     {SLURM(GPU), "-G 2 --gpus-per-node 0", "gpus-per-node-conflict --gpus: --gpus-per-node makes it 0 on 1 node", "lab-main --gpus-per-node 0"},
+    /* The tasks that agree with --gpus come before those that would fit a node. */
+    {SLURM(GPU), "-n 20 -G 2 --gpus-per-node 4 --gpus-per-task 1", "gpus-per-task-conflict --ntasks: --gpus-per-task makes that 20 GPUs, and --gpus gives 2 => 2\ntasks-per-node --ntasks: a node has 16 CPUs => 16\ngpus-per-node-conflict --gpus: --gpus-per-node makes it 4 on 1 node\ntasks-need-more-gpus --gpus-per-task: a node's 20 tasks would need 20 GPUs, and 4 are asked for", "lab-main --ntasks 2 --gpus-per-node 4"},
     {SLURM(GPU), "-N 1 -n 2 --gpus-per-node 3 --gpus-per-task 2", "tasks-need-more-gpus --gpus-per-task: a node's 2 tasks would need 4 GPUs, and 3 are asked for", "lab-main --nodes 1 --ntasks 2 --gpus-per-node 3"},
     {SLURM(GPU), "-G 0 --cpus-per-gpu 2 --mem-per-gpu 1G", "option-needs-gpus --cpus-per-gpu: the job asks for no GPU\noption-needs-gpus --mem-per-gpu: the job asks for no GPU", "lab-main --gpus 0"},
     {SLURM(AMD_GPU), "-G 0 @rccl", "payload-needs-gpus --gpus: @rccl needs GPUs", "lab-main @rccl"},
@@ -194,6 +197,7 @@ static const Refused refused[] = {
     {SLURM(GPU), "-N 1 -n 2 --gpus-per-task 5", "gpus-per-node --gpus-per-task: a node has 4 A100 => 2", "lab-main --nodes 1 --ntasks 2 --gpus-per-task 2"},
     {SLURM(GPU), "-N 1 -n 2 --gpus-per-task 4", "gpus-per-node --ntasks: with 4 GPUs for each task, and a node has 4 A100 => 1", "lab-main --nodes 1 --ntasks 1 --gpus-per-task 4"},
     {SLURM(GPU ", max_gpus_per_node: 2"), "--gpus-per-node 3", "max-gpus-per-node --gpus-per-node: a job may use 2 GPUs on a node => 2", "lab-main --gpus-per-node 2"},
+    {SLURM(GPU ", max_gpus_per_node: 2"), "--exclusive -G 1", "max-gpus-per-node --exclusive: a job may use 2 GPUs on a node", "lab-main --gpus 1"},
     {SLURM(CPU ", max_cpus_per_node: 8"), "-c 9", "max-cpus-per-node --cpus-per-task: a job may use 8 CPUs on a node => 8", "lab-main --cpus-per-task 8"},
     {SLURM(CPU ", max_cpus_per_node: 8"), "--exclusive -c 2", "max-cpus-per-node --exclusive: a job may use 8 CPUs on a node", "lab-main --cpus-per-task 2"},
     {SLURM(GPU ", max_gpus_per_node: 2"), "--ntasks-per-node 3 --gpus-per-task 1", "max-gpus-per-node --ntasks-per-node: with 1 GPU for each task, and a job may use 2 GPUs on a node => 2", "lab-main --ntasks-per-node 2 --gpus-per-task 1"},
@@ -395,6 +399,7 @@ static const Refused refused[] = {
     {ADVISED("a: {when: mpirun, refusal: use srun}", CPU), "--launcher mpirun", "advised-against --launcher: use srun", "lab-main"},
     {ADVISED("a: {max_cpus: 8}", CPU), "-N 2 -c 5", "advised-cpus --cpus-per-task: that makes 10 CPUs, and such a job may use 8 here => 4", "lab-main --nodes 2 --cpus-per-task 4"},
     {ADVISED("a: {max_total_memory: 8G}", CPU), "-N 2 --mem 5G", "advised-memory --mem: that makes 10G in all, and such a job may use 8G here => 4G", "lab-main --nodes 2 --mem 4G"},
+    {ADVISED("a: {max_total_memory: 8G}", CPU), "-c 2 --mem-per-cpu 5G", "advised-memory --mem-per-cpu: that makes 10G in all, and such a job may use 8G here => 4G", "lab-main --cpus-per-task 2 --mem-per-cpu 4G"},
 
     {SLURM(CPU ", container_runtimes: edf"), "--container a.sif", "container-image --container: this site's containers start from an environment file, ./NAME.toml, or the name of one in ~/.edf", NULL},
     {SLURM(CPU ", container_runtimes: pyxis"), "--container a.sqsh -a 1-2 --pack", "container-needs-launcher --container: here only the launcher starts a container, and a packed case has none", NULL},
