@@ -34,7 +34,7 @@ typedef struct {
 static Start start_of(const Plan *plan, const char *line, const char *node_line)
 {
     Start start = {.line = line, .node_line = node_line};
-    start.shares_input = !plan->packed && own_code_may_read(plan);
+    start.shares_input = !plan->packed && own_code_may_read_in_loop(plan);
     if (!*line)
         return start;
 

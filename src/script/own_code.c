@@ -16,29 +16,37 @@ static bool runs_unseen_text(const char *code)
 }
 
 /* The set-up runs in the same shell as --run, which can call the functions that it defines. */
-static bool run_may_use(const Request *request, const char *word)
+static const char *setup_and_run(const Request *request)
 {
-    const char *code = text_format("%s\n%s", strings_join(&request->setup, "\n"), request->run);
-    return text_mentions(code, word) || runs_unseen_text(code);
+    return text_format("%s\n%s", strings_join(&request->setup, "\n"), request->run);
 }
 
 bool own_code_may_call_run(const Plan *plan)
 {
-    if (plan->request.run)
-        return run_may_use(&plan->request, "hpcgen_run");
+    if (plan->request.run) {
+        const char *code = setup_and_run(&plan->request);
+        return text_mentions(code, "hpcgen_run") || runs_unseen_text(code);
+    }
 
     /* A job script would have to inherit the functions, and with it all that it starts. */
     const char *script = words_own_code(plan);
     return script && text_mentions(script, "hpcgen_run");
 }
 
-bool own_code_may_read(const Plan *plan)
+static bool may_read_in_loop(const char *code)
+{
+    static const char *const loops[] = {"while", "until", "for", NULL};
+    bool shows_loop = text_mentions(code, "read") && text_mentions_any(code, loops);
+    return shows_loop || runs_unseen_text(code);
+}
+
+bool own_code_may_read_in_loop(const Plan *plan)
 {
     if (plan->request.run)
-        return run_may_use(&plan->request, "read") || own_code_exports_functions(plan);
+        return may_read_in_loop(setup_and_run(&plan->request)) || own_code_exports_functions(plan);
 
     const char *script = words_own_code(plan);
-    return script && (text_mentions(script, "read") || runs_unseen_text(script));
+    return script && may_read_in_loop(script);
 }
 
 bool own_code_exports_functions(const Plan *plan)

@@ -70,7 +70,7 @@ bool context_of_pack(const Plan *plan, json_t **pack, Error *error)
     const Request *request = &plan->request;
     Strings environment = words_case_environment(plan);
     bool calls_run = own_code_may_call_run(plan);
-    bool reads = own_code_may_read(plan);
+    bool reads = own_code_may_read_in_loop(plan);
     bool exports = reads && own_code_exports_functions(plan);
 
     *pack = json_object();

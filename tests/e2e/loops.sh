@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154,SC2016
 # What hpcgen_run does with its input, and where it is defined. surroundings.sh has the real launchers.
 
-# Each loop has two turns, and its program would eat the second.
+# Each loop has two turns, and its program would eat the second. It sees the rest of a file, and nothing of a pipe.
 make_loops() {
     printf '%s\n' a b >list
     program eat 'echo "$1:$(cat)"'
@@ -16,17 +16,14 @@ cat list | while true; do
     hpcgen_run ./eat "$x" | cat
 done
 cat list | turns
-turns <<LIST
-a
-b
-LIST
 END
-    LOOPS='a: b: a: b: a: b: a: b: a: b:'
+    LOOPS='a:b b: a:b b: a: b: a: b:'
 }
 
 FEEDS='hpcgen_run ./eat file <list; echo c | hpcgen_run ./eat pipe
-cat list | while read -r x; do echo "$x" | hpcgen_run ./eat turn; hpcgen_run ./eat whole <list; done'
-FED='file:a b pipe:c turn:a whole:a b turn:b whole:a b'
+cat list | while read -r x; do echo "$x" | hpcgen_run ./eat turn; hpcgen_run ./eat whole <list; done
+{ read -r _; hpcgen_run ./eat rest; } <list'
+FED='file:a b pipe:c turn:a whole:a b turn:b whole:a b rest:b'
 
 test_run_code_leaves_a_loop_its_list() {
     make_loops
@@ -38,6 +35,23 @@ test_run_code_leaves_a_loop_its_list() {
     same "$(xargs <<<"$out")" "$LOOPS"
     expect 0 hpcgen submit local -a 1 --pack -o case.log --run "$(<loops.sh)"
     same "$(xargs <case.log)" "$LOOPS"
+}
+
+test_code_without_a_loop_passes_on_the_rest_of_a_pipe() {
+    make_loops
+    expect 0 hpcgen submit local --run 'cat list | { read -r _; hpcgen_run ./eat rest; }'
+    same "$out" rest:b
+}
+
+# It is a file in some shells, and a pipe in others.
+test_here_document_loses_no_turn() {
+    make_loops
+    hpcgen env cosma8-serial >site.sh
+    local shell
+    for shell in bash zsh dash; do
+        expect 0 "$shell" -euc $'. ./site.sh; . ./lib.sh; turns <<LIST\na\nb\nLIST'
+        same "$shell $(cut -d: -f1 <<<"$out" | xargs)" "$shell a b"
+    done
 }
 
 test_sourced_site_leaves_a_loop_its_list() {
@@ -53,7 +67,7 @@ test_sourced_site_leaves_a_loop_its_list() {
 test_sourced_file_may_call_hpcgen_run() {
     make_loops
     expect 0 hpcgen submit local --run '. ./lib.sh; cat list | turns' && same "$(xargs <<<"$out")" 'a: b:'
-    expect 0 hpcgen submit local --setup 'source lib.sh' --run 'turns <list' && same "$(xargs <<<"$out")" 'a: b:'
+    expect 0 hpcgen submit local --setup 'source lib.sh' --run 'turns <list' && same "$(xargs <<<"$out")" 'a:b b:'
     expect 0 hpcgen submit local --run 'export -f hpcgen_run; bash loops.sh' && same "$(xargs <<<"$out")" "$LOOPS"
 }
 

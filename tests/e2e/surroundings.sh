@@ -22,8 +22,9 @@ launcher_leaves_a_loop_its_list() { # TARGET...
         while true; do
             read -r x || break
             hpcgen_run sh -c "cat; echo late $x"
-        done < <(cat list)'
-    same "$(sort -u <<<"$log" | xargs)" 'fed a fed b fed c file a file b late a late b pipe a pipe b'
+        done < <(cat list)
+        { read -r _; hpcgen_run sed "s/^/rest /"; } <list'
+    same "$(sort -u <<<"$log" | xargs)" 'fed a fed b fed c file a file b late a late b pipe a pipe b rest b'
     run_job "$@" -n 2 --run 'export -f hpcgen_run; while read -r x; do bash -c "hpcgen_run echo $x"; done <list'
     same "$(sort <<<"$log" | xargs)" 'a a b b'
 }
