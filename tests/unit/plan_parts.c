@@ -58,6 +58,7 @@ static const Reading begins[] = {
     {"2030-01-02 08:00:30", "2030-01-02 08:00:30", NULL},
     {"1970-01-01", "1970-01-01 00:00:00", NULL},
     {"1969-12-31", NULL, NULL},
+    {"now1", NULL, NULL},
     {"2030-02-30", NULL, NULL},
     {"18:00x", NULL, NULL},
     {"now+unlimited", NULL, NULL},
