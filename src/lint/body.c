@@ -60,7 +60,7 @@ void check_launched_programs(Lint *lint)
             continue;
 
         found++;
-        if (script_defines(lint, scan_command_name(launch->command)))
+        if (scan_defines(&lint->scan, scan_command_name(launch->command)))
             continue;
 
         /* Some makers' mpirun may pass its words through a shell. */

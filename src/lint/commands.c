@@ -114,14 +114,6 @@ bool script_calls(const Lint *lint, const char *name)
     return false;
 }
 
-bool script_defines(const Lint *lint, const char *name)
-{
-    for (size_t i = 0; i < lint->scan.block_count; i++)
-        if (text_equal(lint->scan.blocks[i].function, name))
-            return true;
-    return false;
-}
-
 char *script_code(const Lint *lint)
 {
     char *code = text_copy(lint->text, lint->length);

@@ -18,8 +18,6 @@ ShellCommand launch_program(const Launch *launch);
 bool launch_does_work(const Launch *launch);
 /* The script has a command of this name. */
 bool script_calls(const Lint *lint, const char *name);
-/* The script has a function of this name. */
-bool script_defines(const Lint *lint, const char *name);
 /* A copy of the script's text, with blanks in place of its comments. */
 char *script_code(const Lint *lint);
 /* It starts something with `&`. */

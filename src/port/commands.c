@@ -10,11 +10,6 @@
 
 #include <string.h>
 
-/* Of those that are searched for a function. It keeps a huge script quick. */
-enum {
-    MOST_BLOCKS = 200
-};
-
 /* False if the command has no counterpart. */
 static bool replace_query(Port *port, const ShellWord *words, size_t count)
 {
@@ -60,15 +55,6 @@ static bool names_known_launcher(const Port *port, const char *word)
     return launcher_of_program(program) || foreign_launcher(program);
 }
 
-/* The function's own lines are ported. */
-static bool defines_function(const Port *port, const char *name)
-{
-    for (size_t i = 0; i < port->scan.block_count && i < MOST_BLOCKS; i++)
-        if (text_equal(port->scan.blocks[i].function, name))
-            return true;
-    return false;
-}
-
 /* A site's wrapper has a launcher's kind of name, or takes mpirun's `-np`. */
 static bool may_be_unknown_launcher(const Port *port, const ShellCommand *command)
 {
@@ -89,7 +75,9 @@ static bool may_be_unknown_launcher(const Port *port, const ShellCommand *comman
     for (size_t i = command->name; looks_like_one && i < command->count; i++)
         if (names_known_launcher(port, command->words[i].text))
             return false;
-    return looks_like_one && !defines_function(port, name);
+
+    /* A function's own lines are ported. */
+    return looks_like_one && !scan_defines(&port->scan, name);
 }
 
 static void mark_source_command(Port *port, const ShellCommand *command)

@@ -101,16 +101,30 @@ static bool mentions_any(Sides sides, const char *const *words)
     return false;
 }
 
-static IdUse use_of(const Port *port, const ShellVariable *variable)
+/* As in `expr $ID % 7` and `$(($(echo $ID) % 7))`, but not in `expr $(ls $ID | wc -l) + 1`. */
+static bool feeds_calculation(const Port *port, const ShellVariable *variable, Sides sides)
 {
     static const char *const calculators[] = {"expr", "bc", "let", "tail -c", NULL};
+    static const char *const feeders[] = {"expr", "let", "echo", "printf", NULL};
+
+    const char *opening = strstr(sides.before, "((");
+    bool is_in_brackets = opening && !strstr(opening, "))");
+    if (!is_in_brackets && !mentions_any(sides, calculators))
+        return false;
+
+    const ShellCommand *command = scan_command_holding(&port->scan, variable->start);
+    return !command || strstr(sides.before, "<<<") ||
+           text_is_among(scan_command_name(command), feeders);
+}
+
+static IdUse use_of(const Port *port, const ShellVariable *variable)
+{
     static const char *const comparisons[] = {"-eq", "-ne", "-lt", "-le", "-gt", "-ge", NULL};
 
     Sides sides = sides_of(port, variable);
-    const char *opening = strstr(sides.before, "((");
     bool is_cut = port->text[variable->end] == ':' && !variable->guarded &&
                   port->text[variable->start - 1] == '{';
-    if (variable->in_arithmetic || (opening && !strstr(opening, "))")) || is_cut)
+    if (variable->in_arithmetic || is_cut)
         return USE_ARITHMETIC;
 
     Region region = region_at(port, variable->start);
@@ -119,7 +133,7 @@ static IdUse use_of(const Port *port, const ShellVariable *variable)
 
     if (is_in_name(sides))
         return USE_NAME;
-    if (mentions_any(sides, calculators))
+    if (feeds_calculation(port, variable, sides))
         return USE_ARITHMETIC;
     if (region == REGION_TESTED && !mentions_any(sides, comparisons))
         return USE_TEXT;
@@ -171,9 +185,8 @@ static void mark_size(Port *port, size_t offset)
 /* A program gets it as a whole argument, and may take it for anything. */
 static bool is_bare_argument(const Port *port, const ShellVariable *variable)
 {
-    const ShellCommand *command = scan_command_at(&port->scan, variable->start);
-    if (!command || command->words[0].start > variable->start ||
-        programs_is_everyday(scan_command_name(command)))
+    const ShellCommand *command = scan_command_holding(&port->scan, variable->start);
+    if (!command || programs_is_everyday(scan_command_name(command)))
         return false;
 
     const char *word = strrchr(sides_of(port, variable).before, ' ');

@@ -145,24 +145,32 @@ static void read_input(LaunchLine *line, bool has_input)
     step->copies_input = has_input && step->copies_input;
 }
 
-static Strings names_run_in_background(const ShellScan *scan)
-{
-    Strings names = {0};
-    for (size_t i = 0; i < scan->command_count && names.count < MOST_NAMES; i++)
-        if (scan_in_background(scan, &scan->commands[i].place))
-            strings_add_once(&names, scan_command_name(&scan->commands[i]));
-    return names;
-}
-
 static bool runs_in_background(const ShellScan *scan, const ShellPlace *place, const Strings *names)
 {
     const char *function = scan_function_of(scan, place);
     return scan_in_background(scan, place) || (function && strings_contain(names, function));
 }
 
+/* Those that are started with `&`, and those that they call. */
+static Strings functions_in_background(const ShellScan *scan)
+{
+    Strings names = {0};
+    size_t known;
+    do {
+        known = names.count;
+        for (size_t i = 0; i < scan->command_count && names.count < MOST_NAMES; i++) {
+            const ShellCommand *command = &scan->commands[i];
+            const char *name = scan_command_name(command);
+            if (scan_defines(scan, name) && runs_in_background(scan, &command->place, &names))
+                strings_add_once(&names, name);
+        }
+    } while (names.count > known);
+    return names;
+}
+
 void lines_find(Port *port)
 {
-    Strings background_names = names_run_in_background(&port->scan);
+    Strings background_names = functions_in_background(&port->scan);
 
     for (size_t i = 0; i < port->scan.command_count; i++) {
         PortLine found = {.command = &port->scan.commands[i]};

@@ -37,7 +37,7 @@ static bool starts_path(const char *text, const ShellVariable *use)
 static bool would_do_harm(const Port *port, const ShellVariable *use)
 {
     static const char *const commands[] = {"rm", "cd", "pushd", NULL};
-    const ShellCommand *command = scan_command_at(&port->scan, use->start);
+    const ShellCommand *command = scan_command_holding(&port->scan, use->start);
     return command && text_is_among(scan_command_name(command), commands) &&
            command->words[command->name].end < use->start;
 }

@@ -37,6 +37,8 @@ void nesting_open(Nesting *nesting, BlockKind kind)
                         .function = nesting->function,
                         .first_command = found->command_count};
     APPEND(found->blocks, found->block_count, block);
+    if (block.function)
+        strings_add(&found->functions, block.function);
 
     nesting->depth++;
     nesting->ended = 0;

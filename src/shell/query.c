@@ -9,6 +9,12 @@
 #include <string.h>
 #include <strings.h>
 
+enum {
+    /* Of the commands that are passed in search of the one around them. It keeps a huge script
+     * quick. */
+    MOST_NESTED_COMMANDS = 50
+};
+
 const char *scan_command_name(const ShellCommand *command)
 {
     if (command->name >= command->count)
@@ -56,6 +62,32 @@ const ShellCommand *scan_command_at(const ShellScan *scan, size_t offset)
             high = middle;
     }
     return low < scan->command_count ? &scan->commands[low] : NULL;
+}
+
+/* In `a $x $(b)`, b is the first to end after x. */
+const ShellCommand *scan_command_holding(const ShellScan *scan, size_t offset)
+{
+    const ShellCommand *first = scan_command_at(scan, offset);
+    if (!first)
+        return NULL;
+
+    size_t left = scan->command_count - (size_t)(first - scan->commands);
+    for (size_t i = 0; i < left && i < MOST_NESTED_COMMANDS; i++)
+        if (first[i].words[0].start <= offset && offset < scan_command_end(&first[i]))
+            return &first[i];
+    return NULL;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+bool scan_defines(const ShellScan *scan, const char *name)
+{
+    const Strings *names = &scan->functions;
+    return names->count > 0 &&
+           bsearch(&name, names->items, names->count, sizeof name, compare_names);
 }
 
 static int compare_starts(const void *left, const void *right)

@@ -646,5 +646,6 @@ ShellScan scan_script(const char *script)
     Scanner scanner = {.script = script, .at = script};
     scanner.nesting = nesting_start(&scanner.found);
     scan_commands(&scanner, '\0');
+    strings_sort(&scanner.found.functions);
     return scanner.found;
 }

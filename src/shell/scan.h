@@ -101,6 +101,8 @@ typedef struct {
     size_t block_count;
     ShellList *lists;
     size_t list_count;
+    /* The names of its functions, sorted. */
+    Strings functions;
 } ShellScan;
 
 ShellScan scan_script(const char *script);
@@ -118,6 +120,10 @@ size_t scan_assignment_count(const ShellCommand *command);
 const char *scan_assigned(const ShellCommand *command, size_t count, const char *name);
 /* The first command that ends after the offset; NULL if none does. */
 const ShellCommand *scan_command_at(const ShellScan *scan, size_t offset);
+/* The innermost command among whose words the offset lies; NULL if none is found nearby. */
+const ShellCommand *scan_command_holding(const ShellScan *scan, size_t offset);
+/* The script has a function of this name. */
+bool scan_defines(const ShellScan *scan, const char *name);
 /* The name of a variable that the script's own shell expands starts there. */
 bool scan_has_variable_at(const ShellScan *scan, size_t offset);
 /* It runs shell text that the script does not hold, other than a well-known set-up of software. */

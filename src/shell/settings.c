@@ -4,15 +4,12 @@
 #include "util/text.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define BLANKS " \t\n\\\"'"
 
 typedef struct {
     const ShellScan *scan;
-    /* The names of the script's functions, sorted. */
-    Strings functions;
     ShellSettings found;
 } Search;
 
@@ -213,19 +210,11 @@ static void add_arguments(Search *search, const ShellCommand *command, WordUse u
     }
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 /* Shell code sees the assignments that stand before its name. */
 static bool runs_shell_code(const Search *search, const char *name)
 {
     static const char *const builtins[] = {"eval", "source", ".", ":", NULL};
-    const Strings *functions = &search->functions;
-    return text_is_among(name, builtins) ||
-           (functions->count > 0 &&
-            bsearch(&name, functions->items, functions->count, sizeof name, compare_names));
+    return text_is_among(name, builtins) || scan_defines(search->scan, name);
 }
 
 static void add_assignments(Search *search, const ShellCommand *command, const char *name)
@@ -290,11 +279,6 @@ static void add_arithmetic(Search *search, const char *script, const ShellVariab
 ShellSettings settings_find(const char *script, const ShellScan *scan)
 {
     Search search = {.scan = scan};
-    for (size_t i = 0; i < scan->block_count; i++)
-        if (scan->blocks[i].function)
-            strings_add(&search.functions, scan->blocks[i].function);
-    strings_sort(&search.functions);
-
     for (size_t i = 0; i < scan->command_count; i++)
         add_command(&search, &scan->commands[i]);
     for (size_t i = 0; i < scan->variable_count; i++)

@@ -108,6 +108,8 @@ static const Case cases[] = {
     {CORES, CORONA, ONE "cd $RUN", .has = {"cd ${RUN:?}"}, .mark = "does not set RUN"},
     {CORES, CORONA, ONE "export WORK=$WORK/a", .mark = "does not set WORK"},
     {CORES, CORONA, ONE "D=d; cd $D/a; rm $HOME/a ${E:-e}/a; a $N", .lacks = ":?"},
+    {CORES, CORONA, ONE "rm -r $SCRATCH/$(date +%F)", .mark = "does not set SCRATCH",
+     .has = {"rm -r ${SCRATCH:?}/$(date"}},
     {CORES, CORES, ONE "cd $SCRATCH", .lacks = ":?"},
 
     /* Names that need no `$`. */
@@ -231,6 +233,8 @@ static const Case cases[] = {
     {MPIRUN, CORES, FOUR "for i in $*; do mpirun -np 2 a & done\nwait", .has = {"--overlap"},
      .mark = "to the same cores"},
     {MPIRUN, CORES, FOUR "f() { mpirun -np 2 a; }\nf &\nf &\nwait", .mark = "to the same cores"},
+    {MPIRUN, CORES, FOUR "g() { mpirun -np 2 a; }\nf() { g; }\nf &\nf &\nwait",
+     .mark = "to the same cores"},
     {MPIRUN, CORONA, FOUR "mpirun a\nfor i in $*; do mpirun -np 2 b & done\nwait\nmpirun c",
      .has = {"another step has\nfor i"}, .mark = "waits for the CPUs"},
 
@@ -246,6 +250,12 @@ static const Case cases[] = {
      .mark = "no small number"},
     {CORES, CORONA, ONE "a -s$SLURM_JOB_ID", .mark = "no small number"},
     {CORES, CORONA, ONE "echo $SLURM_JOB_ID/2 | bc", .has = {"$HPCGEN_JOB_NUMBER/2"}},
+    {CORES, CORONA, ONE "a $SLURM_JOB_ID $(date)", .mark = "no small number"},
+    {CORES, CORONA, ONE "p=$(($(echo $SLURM_JOB_ID) % 7))", .has = {"echo $HPCGEN_JOB_NUMBER"}},
+    {CORES, CORONA, ONE "p=$(bc <<<\"$SLURM_JOB_ID % 7\")", .has = {"$HPCGEN_JOB_NUMBER % 7"}},
+    {CORES, CORONA, ONE "n=$(($(wc -l <hosts.$SLURM_JOB_ID) * 2))", .lacks = "JOB_NUMBER"},
+    {CORES, CORONA, ONE "n=$(expr $(ls $SLURM_JOB_ID | wc -l) + 1)", .lacks = "JOB_NUMBER"},
+    {CORES, CORONA, ONE "j=$SLURM_JOB_ID; let n++\nmkdir $j", .lacks = "JOB_NUMBER"},
     {CORES, CORONA, ONE "cat >in <<E\nrng = $SLURM_JOB_ID\nE", .has = {"= $HPCGEN_JOB_NUMBER"}},
     {CORES, CORONA, ONE "export RUN=$SLURM_JOB_ID", .has = {"--to=dec", "19 digits"}},
     {CORES, CORONA, ONE "mkdir r$SLURM_JOB_ID-$((1 + 1))", .lacks = "--to=dec"},

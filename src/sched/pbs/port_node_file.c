@@ -9,8 +9,8 @@
 enum {
     /* No usual way to count is longer. */
     LONGEST_COUNT = 200,
-    /* Of the commands and words that are looked into. It keeps a huge script quick. */
-    MOST_NEARBY = 50
+    /* Of a command that is looked into. It keeps a huge script quick. */
+    MOST_WORDS = 50
 };
 
 static bool names_node_file(const LineOption *option)
@@ -171,17 +171,13 @@ static bool is_only_read_at(const char *text, const ShellScan *scan, size_t offs
     if (start > 0 && text[start - 1] == '<')
         return true;
 
-    const ShellCommand *first = scan_command_at(scan, offset);
-    if (!first)
+    const ShellCommand *command = scan_command_holding(scan, offset);
+    if (!command || command->count > MOST_WORDS)
         return false;
 
-    /* A substitution that follows it in its command ends before that does. */
-    const ShellCommand *end = scan->commands + scan->command_count;
-    for (const ShellCommand *command = first; command < end && command - first < MOST_NEARBY;
-         command++)
-        for (size_t i = 0; i < command->count && i < MOST_NEARBY; i++)
-            if (command->words[i].start <= offset && offset < command->words[i].end)
-                return command->count <= MOST_NEARBY && only_reads(command, i);
+    for (size_t i = 0; i < command->count; i++)
+        if (command->words[i].start <= offset && offset < command->words[i].end)
+            return only_reads(command, i);
     return false;
 }
 

@@ -121,7 +121,7 @@ static void check_line(Lint *lint, const ShellCommand *command)
 
 void slurm_check_srun_options(Lint *lint)
 {
-    if (script_defines(lint, "srun"))
+    if (scan_defines(&lint->scan, "srun"))
         return;
 
     for (size_t i = 0; i < lint->scan.command_count; i++)

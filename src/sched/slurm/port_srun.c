@@ -106,7 +106,7 @@ static bool script_sets_sizes(const Port *port, const LaunchLine *line)
 {
     static const char *const names[] = {"SLURM_NTASKS", "SLURM_NPROCS", "SLURM_NTASKS_PER_NODE",
                                         "SLURM_JOB_NUM_NODES"};
-    const ShellCommand *command = scan_command_at(&port->scan, line->span.end);
+    const ShellCommand *command = scan_command_holding(&port->scan, line->span.start);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (values_of(&port->values, names[i]) ||
             (command && scan_assigned(command, command->name, names[i])))
