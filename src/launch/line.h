@@ -56,6 +56,8 @@ typedef struct {
     size_t option_count;
     /* From the launcher's name to the program's. */
     ShellSpan span;
+    /* The offset after the launcher's name, where an option can be added. */
+    size_t options_start;
     /* A variable may hold more options. */
     bool uncertain;
     /* It starts several programs, or has an option after which the program cannot be told. */

@@ -223,7 +223,7 @@ bool line_read_as(const Launcher *launcher, const char *script, const ShellComma
                        .word = launcher->subcommand ? name + 2 : name + 1,
                        .end = command->words + command->count,
                        .line = line};
-    *line = (LaunchLine){.launcher = launcher};
+    *line = (LaunchLine){.launcher = launcher, .options_start = reading.word[-1].end};
     if (!read_options(&reading))
         return false;
 

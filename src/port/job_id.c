@@ -207,6 +207,13 @@ bool job_id_note_use(Port *port, const ShellVariable *variable, IdUses *uses)
             mark_size(port, variable->start);
     }
 
+    /* A launcher's options are written again as a whole, with the id's own name. */
+    bool needs_number = use == USE_ARITHMETIC || use == USE_SEED;
+    if (needs_number && region_at(port, variable->start) == REGION_DONE) {
+        mark_size(port, variable->start);
+        use = USE_UNKNOWN;
+    }
+
     if (use == USE_UNKNOWN)
         APPEND(uses->doubtful, uses->doubtful_count, variable->start);
     if (use == USE_SEED && uses->seed == 0)
@@ -231,6 +238,8 @@ const char *job_id_value(Port *port, const IdUses *uses)
         return as_in_logs;
 
     if (!own_log_may_be_named_by_id(port)) {
+        if (uses->is_read_in_text && strcasestr(port->text, "seed"))
+            mark_size(port, IN_HEADER);
         port_note(port, "the job's id is now a number of up to 19 digits");
         return dialect->numeric_job_id;
     }

@@ -119,6 +119,29 @@ static const char *gap_before_program(const Port *port, ShellSpan span)
     return text_format(" \\\n%s", text_copy(indent, strspn(indent, " \t")));
 }
 
+/* Redirections may stand among the old options, as in `mpirun -np 4 <in a`. They stay. */
+static void replace_launcher(Port *port, const PortLine *line, const char *text)
+{
+    const ShellWord *program = lines_program(line);
+    ShellSpan rest = line->line.span;
+
+    for (const ShellWord *word = &line->command->words[line->command->name]; word < program;
+         word++) {
+        const char *gap = text_copy(port->text + word->end, word[1].start - word->end);
+        if (!strpbrk(gap, "<>"))
+            continue;
+
+        /* A number just before `>` would name a stream. */
+        port_replace(port, (ShellSpan){.start = rest.start, .end = word->end},
+                     gap[0] == ' ' ? text : text_format("%s ", text));
+        rest.start = word[1].start;
+        text = "";
+    }
+
+    port_replace(port, rest,
+                 *text ? text_format("%s%s", text, gap_before_program(port, rest)) : "");
+}
+
 static bool rewrite_line(Port *port, Templates *templates, PortLine *line, const Step *step,
                          Error *error)
 {
@@ -129,10 +152,9 @@ static bool rewrite_line(Port *port, Templates *templates, PortLine *line, const
     mark_difference(port, line, start);
     changes_mark_launcher(port, line, step);
 
-    ShellSpan span = line->line.span;
     const char *options = port_carry_options(port, line);
     const char *text = text_format("%s%s%s", start, take_advice(port, line, step), options);
-    port_replace(port, span, text_format("%s%s", text, gap_before_program(port, span)));
+    replace_launcher(port, line, text);
     if (strstr(text, " env "))
         changes_mark_program_of_env(port, line);
     return true;
@@ -176,7 +198,25 @@ static void mark_placement_options(Port *port, const LaunchLine *line)
     }
 }
 
-static bool chooses_binding(const Port *port, const LaunchLine *line)
+/* As in `--mca hwloc_base_binding_policy core`, or in a variable for this line or all of them. */
+static bool sets_binding_policy(const Port *port, const ShellCommand *command)
+{
+    static const char *const variables[] = {
+        "OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_rmaps_base_mapping_policy",
+        "PRTE_MCA_hwloc_default_binding_policy", "PRTE_MCA_rmaps_default_mapping_policy"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (values_of(&port->values, variables[i]))
+            return true;
+
+    for (size_t i = 0; i < command->count; i++) {
+        const char *word = command->words[i].text;
+        if (strstr(word, "_binding_policy") || strstr(word, "_mapping_policy"))
+            return true;
+    }
+    return false;
+}
+
+static bool chooses_binding(const LaunchLine *line)
 {
     static const char *const options[] = {"bind-to", "cpu-bind", "map-by",        "rankfile",
                                           "rf",      "cpu-set",  "cpus-per-proc", "npersocket",
@@ -184,8 +224,7 @@ static bool chooses_binding(const Port *port, const LaunchLine *line)
     for (size_t i = 0; i < line->option_count; i++)
         if (text_is_among(line->options[i].name, options))
             return true;
-    return line->opaque || line->uncertain ||
-           values_of(&port->values, "OMPI_MCA_hwloc_base_binding_policy");
+    return line->opaque || line->uncertain;
 }
 
 /* The new site's NUMA domains may have fewer cores than a rank. */
@@ -194,11 +233,11 @@ static void keep_cores(Port *port, const PortLine *line, const Step *step)
     const LaunchLine *old = &line->line;
     Number cpus = quantity_count(step->cpus_per_task);
     bool has_cores = step->exact && (!is_set(cpus) || cpus > port->new_job.cpus_per_core);
-    if (!line->to->unbinding_option || !has_cores || chooses_binding(port, old))
+    if (!line->to->unbinding_option || !has_cores || chooses_binding(old) ||
+        sets_binding_policy(port, line->command))
         return;
 
-    size_t after_name = old->span.start + strcspn(port->text + old->span.start, " \t\\");
-    port_insert(port, after_name, text_format(" %s", line->to->unbinding_option));
+    port_insert(port, old->options_start, text_format(" %s", line->to->unbinding_option));
 }
 
 /* False if it has to be written again, though its launcher stays. */

@@ -129,6 +129,14 @@ static size_t count_choices(const Port *port, Step step)
     return count;
 }
 
+/* Its own, or that of a block around it. */
+static bool gets_input(const ShellScan *scan, const ShellPlace *place)
+{
+    while (place && !place->has_input)
+        place = scan_outer_place(scan, place);
+    return place != NULL;
+}
+
 /* Which tasks get the input matters only if the script gives the line one. */
 static void read_input(LaunchLine *line, bool has_input)
 {
@@ -187,7 +195,7 @@ void lines_find(Port *port)
             line->launcher->searches_folder && may_be_in_folder(port, line);
         line->step.in_background =
             runs_in_background(&port->scan, &found.command->place, &background_names);
-        read_input(line, found.command->place.has_input);
+        read_input(line, gets_input(&port->scan, &found.command->place));
         port->has_background_step = port->has_background_step || line->step.in_background;
         found.choice_count = count_choices(port, line->step);
         APPEND(port->lines, port->line_count, found);

@@ -80,8 +80,10 @@ static void read_option(LineOption *option, Step *step)
             option->field = FIELD_IMPLIED;
     }
 
-    /* A number there names the tasks that get the script's input. */
-    if (option->field == FIELD_INPUT && strspn(option->value, "0123456789") > 0)
+    /* A number there names the tasks that get the script's input. A step can name only the first.
+     */
+    if (option->field == FIELD_INPUT && strspn(option->value, "0123456789") > 0 &&
+        !text_equal(option->value, "0"))
         option->field = FIELD_OTHER;
 }
 

@@ -116,7 +116,6 @@ static bool script_sets_sizes(const Port *port, const LaunchLine *line)
 
 void slurm_adjust_line(Port *port, const LaunchLine *line, const Step *wanted, const Step *found)
 {
-    size_t after_name = line->span.start + strcspn(port->text + line->span.start, " \t\\");
     const char *sizes = added_sizes(port, line, wanted, found);
 
     /* Options that could not be read may give sizes of their own. */
@@ -124,8 +123,8 @@ void slurm_adjust_line(Port *port, const LaunchLine *line, const Step *wanted, c
     if ((is_unsure && *sizes) || !wanted->tasks.word)
         port_mark(port, line->span.start, "see that srun still starts the same number of tasks");
     else
-        port_insert(port, after_name, sizes);
-    port_insert(port, after_name, added_settings(port, line));
+        port_insert(port, line->options_start, sizes);
+    port_insert(port, line->options_start, added_settings(port, line));
 
     if (!port->same_site)
         mark_site_options(port, line);
