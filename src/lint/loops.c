@@ -51,9 +51,15 @@ static size_t source_of_input(const ShellScan *scan, const bool *loops, const Sh
 
 static bool takes_input(const LaunchLine *line)
 {
-    for (size_t i = 0; i < line->option_count; i++)
-        if (line->options[i].field == FIELD_INPUT || text_equal(line->options[i].name, "stdin"))
+    /* These values name the tasks that get the script's input. Any other replaces it. */
+    static const char *const tasks[] = {"0", "all", NULL};
+
+    for (size_t i = 0; i < line->option_count; i++) {
+        const LineOption *option = &line->options[i];
+        bool is_for_input = option->field == FIELD_INPUT || text_equal(option->name, "stdin");
+        if (is_for_input && !(option->value && text_is_among(option->value, tasks)))
             return false;
+    }
     return !line->uncertain;
 }
 

@@ -153,32 +153,41 @@ static void read_input(LaunchLine *line, bool has_input)
     step->copies_input = has_input && step->copies_input;
 }
 
-static bool runs_in_background(const ShellScan *scan, const ShellPlace *place, const Strings *names)
+/* Something that holds for a place, such as being in the background, and so for each function that
+ * is called there. */
+typedef struct {
+    bool (*holds_in_place)(const ShellScan *scan, const ShellPlace *place);
+    Strings functions;
+} Trait;
+
+static bool has_trait(const ShellScan *scan, const ShellPlace *place, const Trait *trait)
 {
     const char *function = scan_function_of(scan, place);
-    return scan_in_background(scan, place) || (function && strings_contain(names, function));
+    return trait->holds_in_place(scan, place) ||
+           (function && strings_contain(&trait->functions, function));
 }
 
-/* Those that are started with `&`, and those that they call. */
-static Strings functions_in_background(const ShellScan *scan)
+static void follow_calls(const ShellScan *scan, Trait *trait)
 {
-    Strings names = {0};
+    Strings *functions = &trait->functions;
     size_t known;
     do {
-        known = names.count;
-        for (size_t i = 0; i < scan->command_count && names.count < MOST_NAMES; i++) {
+        known = functions->count;
+        for (size_t i = 0; i < scan->command_count && functions->count < MOST_NAMES; i++) {
             const ShellCommand *command = &scan->commands[i];
             const char *name = scan_command_name(command);
-            if (scan_defines(scan, name) && runs_in_background(scan, &command->place, &names))
-                strings_add_once(&names, name);
+            if (scan_defines(scan, name) && has_trait(scan, &command->place, trait))
+                strings_add_once(functions, name);
         }
-    } while (names.count > known);
-    return names;
+    } while (functions->count > known);
 }
 
 void lines_find(Port *port)
 {
-    Strings background_names = functions_in_background(&port->scan);
+    Trait background = {.holds_in_place = scan_in_background};
+    Trait input = {.holds_in_place = gets_input};
+    follow_calls(&port->scan, &background);
+    follow_calls(&port->scan, &input);
 
     for (size_t i = 0; i < port->scan.command_count; i++) {
         PortLine found = {.command = &port->scan.commands[i]};
@@ -193,9 +202,8 @@ void lines_find(Port *port)
             line->step.binds_gpus = true;
         line->step.needs_folder_search =
             line->launcher->searches_folder && may_be_in_folder(port, line);
-        line->step.in_background =
-            runs_in_background(&port->scan, &found.command->place, &background_names);
-        read_input(line, gets_input(&port->scan, &found.command->place));
+        line->step.in_background = has_trait(&port->scan, &found.command->place, &background);
+        read_input(line, has_trait(&port->scan, &found.command->place, &input));
         port->has_background_step = port->has_background_step || line->step.in_background;
         found.choice_count = count_choices(port, line->step);
         APPEND(port->lines, port->line_count, found);

@@ -296,6 +296,18 @@ sleep 50; touch outlived'
     if flux job status "$(flux batch ported.sh)" || [ -e outlived ]; then fail 'the other rank ran on'; fi
 }
 
+test_input_reaches_the_same_ranks() {
+    full_only
+    need flux
+    program reader 'echo "${FLUX_TASK_RANK:-${OMPI_COMM_WORLD_RANK:-$SLURM_PROCID}}:$1:$(cat)" >>"$SEEN"'
+    echo x >input
+    script '#SBATCH -A ap_x -t 1 -N 1 -n 2' 'srun -n 2 <input ./reader all' \
+        '{ mpirun -np 2 --bind-to none ./reader first; } <input'
+    port corona --from vaughan job.sh
+    run_on corona ported.sh
+    same "$(xargs <<<"$seen")" '0:all:x 0:first:x 1:all:x 1:first:'
+}
+
 test_a_directive_on_the_first_line_is_replaced() {
     printf '%s\n' '#SBATCH -t 5' '#SBATCH -n 2' '# hpcgen disable=shebang' ./prog >job.sh
     port corona job.sh

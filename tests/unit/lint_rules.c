@@ -170,6 +170,8 @@ static const Case loops[] = {
     {ONE_NODE "while read x; do srun ./p </dev/null; done <list", ""},
     {ONE_NODE "while read x; do { srun ./p; } <$x; done <list", ""},
     {ONE_NODE "while read x; do echo $x |\n srun ./p; done <list", ""},
+    {ONE_NODE "while read x; do srun --input=0 ./p; done <list", "W:loop-input"},
+    {FLUX "while read x; do flux run --input=0 ./p; done <list", "W:loop-input"},
     {ONE_NODE "while read x; do srun --input=none ./p; done <list", ""},
     {ONE_NODE "while read -u 3 x; do srun ./p; done 3<list", ""},
     {ONE_NODE "while read x <&3; do srun ./p; done 3<list", ""},

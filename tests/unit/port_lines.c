@@ -204,6 +204,7 @@ static const Case cases[] = {
     {CORES, MPIRUN, TWO "srun --input=0 a <input", .lacks = "--stdin"},
     {CORES, CORONA, TWO "srun a <input", .lacks = "--input"},
     {CORES, MPIRUN, TWO "( srun a ) <input", .has = {"--stdin all"}},
+    {CORES, MPIRUN, TWO "f() { srun a; }\nb | f", .has = {"--stdin all"}},
     {MPIRUN, CORES, TWO "{ mpirun a; } <input", .has = {" --input=0 "}},
     {CORONA, CORES, "#flux: -n 2\nflux run -n 2 --input=0 a <input", .has = {" --input=0 "}},
 
