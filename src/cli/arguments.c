@@ -1,9 +1,8 @@
 /* Parses the words after a command's name. */
 #include "cli/command.h"
 
+#include "cli/option_hints.h"
 #include "cli/target.h"
-#include "sched/reader.h"
-#include "sched/scheduler.h"
 #include "util/mem.h"
 #include "util/shell.h"
 #include "util/text.h"
@@ -26,66 +25,6 @@ static void *field_of(Arguments *arguments, const Option *option)
     if (is_request_option)
         return (char *)&arguments->request + option->offset;
     return (char *)arguments + option->offset;
-}
-
-/* If a scheduler has this option and --directive may pass it on, says so. Otherwise NULL. */
-static const char *directive_hint(const char *typed)
-{
-    if (!text_starts_with(typed, "--"))
-        return NULL;
-
-    for (size_t i = 0; schedulers[i]; i++) {
-        const Scheduler *scheduler = schedulers[i];
-        if (!scheduler->reader || !scheduler_has_queue(scheduler))
-            continue;
-
-        const NativeOption *native =
-            native_by_name(scheduler->reader->options, typed + strlen("--"));
-        if (!native || native->role != ROLE_OTHER)
-            continue;
-
-        const char *value = native->takes == TAKES_VALUE ? "=VALUE" : "";
-        return text_format("; --directive=%s%s passes it to %s", typed, value, scheduler->title);
-    }
-    return NULL;
-}
-
-/* Options that people bring from the schedulers' own commands. */
-static const struct {
-    const char *typed;
-    const char *hint;
-} habits[] = {
-    {"--wrap", "--run 'TEXT' runs shell code in place of a program"},
-    {"--test-only",
-     "'hpcgen submit --dry-run' checks the job against the site's profile, and submits nothing"},
-};
-
-static const char *unknown_option_hint(const Parser *parser, const char *typed)
-{
-    const Subcommand *command = parser->arguments->command;
-    for (size_t i = 0; i < COUNT_OF(habits) && command->takes_program; i++)
-        if (text_equal(typed, habits[i].typed))
-            return text_format("; %s", habits[i].hint);
-
-    const char *passing_on = command->takes_request ? directive_hint(typed) : NULL;
-    if (passing_on)
-        return passing_on;
-
-    /* A spelling that is right for another command is no typing mistake. */
-    const char *owner = command_with_option(typed);
-    if (owner)
-        return text_format("; it is for 'hpcgen %s', and 'hpcgen %s --help' lists those of %s",
-                           owner, command->name, command->name);
-
-    /* One letter is too little to guess from. */
-    if (strlen(typed) > strlen("-x")) {
-        Strings names = options_long_names(&parser->options);
-        const char *suggestion = strings_suggest(&names, typed);
-        if (*suggestion)
-            return suggestion;
-    }
-
-    return text_format("; 'hpcgen %s --help' lists them", command->name);
 }
 
 /* Takes the next word as the option's value. */
@@ -171,7 +110,7 @@ static bool parse_option(Parser *parser, const char *word, Error *error)
     const Option *option = options_find(&parser->options, typed);
     if (!option)
         return FAIL(error, STATUS_USAGE, "unknown option '%s'%s", text_visible(typed),
-                    unknown_option_hint(parser, typed));
+                    option_hint(parser->arguments->command, typed, word));
 
     const char *attached = NULL;
     if (word[length] == '=')

@@ -9,7 +9,10 @@
 #include "dispatch/send.h"
 #include "script/render.h"
 #include "store/last.h"
+#include "util/file.h"
 #include "util/mem.h"
+
+#include <unistd.h>
 
 static json_t *plan_json(const Session *session)
 {
@@ -82,9 +85,28 @@ static Strings request_files(const Arguments *arguments, const Request *request)
     return files;
 }
 
+/* A scheduler's own command would submit that script, so the bandwidth test must not run instead.
+ */
+static bool check_no_script_on_stdin(const Arguments *arguments, Error *error)
+{
+    const Request *request = &arguments->request;
+    bool names_work = request->command.count > 0 || request->run || request->batch ||
+                      arguments->job || arguments->rerunning;
+    if (names_work || arguments->command != &submit_command)
+        return true;
+
+    if (file_continues_with(STDIN_FILENO, "#!"))
+        return FAIL(error, STATUS_USAGE,
+                    "no program was given, and standard input holds a script\n"
+                    "  to submit it, add --batch -; for the bandwidth test, write @bandwidth");
+    return true;
+}
+
 /* Plans the job, and writes its script. */
 static bool prepare(const Arguments *arguments, Session *session, const char **script, Error *error)
 {
+    if (!check_no_script_on_stdin(arguments, error))
+        return false;
     if (!session_plan(arguments, session, error) || !render_script(&session->plan, script, error))
         return false;
     if (!preflight_index_words(&session->plan, error))
@@ -224,7 +246,7 @@ static int run_submit(Arguments *arguments)
     if (!arguments->dry_run && !arguments->rerunning)
         last_note_attempt();
 
-    Session session;
+    Session session = {0};
     const char *script;
     Error error;
     if (!prepare(arguments, &session, &script, &error))

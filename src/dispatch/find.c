@@ -25,6 +25,11 @@ static bool refuse_unknown(const Finder *finder, const JobName *wanted, Error *e
         text_visible(wanted->typed));
     strings_extend(&lines, &finder->recent.notes);
 
+    /* The table of `status` shows a part of an array in this form. */
+    if (strstr(wanted->whole, "_["))
+        strings_add(&lines, "a JOB is a whole array or one member, so name each, as in 12_1 12_5; "
+                            "rerun takes --array 1,5");
+
     if (!wanted->site) {
         Places asked = places_to_search(&finder->recent, NULL);
         Strings sites = places_left_out(&asked, &finder->recent);

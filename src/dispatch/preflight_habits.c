@@ -170,7 +170,7 @@ static bool check_index_is_filled(const char *word, const Strings *names, Error 
     return FAIL(error, STATUS_USAGE,
                 "no shell expands %s, so the job would get that very text\n"
                 "  write %s, or keep the text with --force",
-                shell_quote(word), shell_quote(fixed));
+                text_visible(shell_quote_posix(word)), shell_quote(fixed));
 }
 
 bool preflight_index_words(const Plan *plan, Error *error)

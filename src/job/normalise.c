@@ -211,7 +211,7 @@ static const char *choose_name(const Request *request)
     if (command)
         name = name_from_path(command);
     else if (request->batch)
-        name = name_from_path(request->batch);
+        name = text_equal(request->batch, "-") ? "" : name_from_path(request->batch);
     else if (request->command.count > 0)
         name = name_from_path(request->command.items[0]);
 

@@ -215,8 +215,10 @@ bool request_resolve_body(Request *request, Error *error)
 
 bool request_starts_tasks(const Request *request, const Launcher *launcher)
 {
-    if (!launcher->template || request->batch || request->script)
+    if (!launcher->template)
         return false;
+    if (request->batch || request->script)
+        return request->script_calls_run;
     return !request->run || text_mentions(request->run, "hpcgen_run");
 }
 

@@ -92,6 +92,8 @@ typedef struct Request {
     const Payload *bundled_program;
     /* Set once the file of `batch` is read. */
     const struct JobScript *script;
+    /* That script is the user's own, and has hpcgen_run start its tasks. */
+    bool script_calls_run;
     /* Set once the file of `table` is read. */
     const Sheet *rows;
 } Request;

@@ -133,6 +133,7 @@ bool batch_absorb(Request *request, const Site *site, const Partition *partition
     *request = import.request;
     request_override(request, &options);
     request->script = script;
+    request->script_calls_run = !script->generated && text_mentions(script->text, "hpcgen_run");
     if (partition && text_equal(request->partition, partition->name))
         request->partition = NULL;
     return true;

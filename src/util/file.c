@@ -1,17 +1,20 @@
 /* Reading files. Writing is in file_write.c, and paths are in path.c. */
 #include "util/file.h"
 
+#include "util/mem.h"
 #include "util/size.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    CHUNK_BYTES = 16384
+    CHUNK_BYTES = 16384,
+    PEEK_MILLISECONDS = 100
 };
 
 void file_close_keeping_errno(int file)
@@ -40,6 +43,38 @@ bool file_read_open(int file, size_t limit, Buffer *content)
         buffer_add_bytes(content, chunk, (size_t)length);
     }
     return true;
+}
+
+static ssize_t peek_pipe(int file, char *bytes, size_t count)
+{
+    struct pollfd readable = {.fd = file, .events = POLLIN};
+    int copy[2];
+    if (poll(&readable, 1, PEEK_MILLISECONDS) <= 0 || pipe2(copy, O_CLOEXEC) != 0)
+        return -1;
+
+    ssize_t length = tee(file, copy[1], count, SPLICE_F_NONBLOCK);
+    if (length > 0)
+        length = read(copy[0], bytes, count);
+
+    close(copy[0]);
+    close(copy[1]);
+    return length;
+}
+
+bool file_continues_with(int file, const char *text)
+{
+    struct stat info;
+    if (fstat(file, &info) != 0)
+        return false;
+
+    size_t count = strlen(text);
+    char *bytes = mem_alloc(count);
+    ssize_t length = -1;
+    if (S_ISFIFO(info.st_mode))
+        length = peek_pipe(file, bytes, count);
+    else if (S_ISREG(info.st_mode))
+        length = pread(file, bytes, count, lseek(file, 0, SEEK_CUR));
+    return length == (ssize_t)count && memcmp(bytes, text, count) == 0;
 }
 
 bool file_read_start(const char *path, size_t limit, Buffer *content)

@@ -12,6 +12,9 @@ bool file_read(const char *path, size_t limit, Buffer *content, Error *error);
 bool file_read_start(const char *path, size_t limit, Buffer *content);
 /* The same, from a descriptor that is open. */
 bool file_read_open(int file, size_t limit, Buffer *content);
+/* What an open file or pipe would give next starts with `text`. Nothing is taken from it. A pipe's
+ * writer gets a moment to begin. */
+bool file_continues_with(int file, const char *text);
 
 typedef enum {
     /* A new file has the mode that the umask gives, and an old one keeps its own. */

@@ -41,6 +41,17 @@ test_script_starts_its_own_tasks() {
     same "$(sort <<<"$log")" "$(printf 'amdarc%s\n' '1 0' '1 1' '2 0' '2 1')"
 }
 
+test_hpcgen_run_gives_each_task_its_own_gpu() {
+    use_model vaughan
+    script '#SBATCH -A ap_x -p arcturus_gpu -n 2 --gpus=2' 'hpcgen_run printenv ROCR_VISIBLE_DEVICES'
+    run_job vaughan job.sh
+    same "$(sort <<<"$log" | xargs)" '0 1'
+    expect 0 hpcgen script vaughan --launcher-option=--label job.sh
+    has "$out" --label
+    has "$err" '(1 for each task)'
+    expect 0 hpcgen script vaughan --share-gpus job.sh && has "$err" '(each task sees all)'
+}
+
 # mpirun starts as many ranks as this variable says.
 test_tasks_are_those_that_sbatch_would_give() {
     use_model vaughan

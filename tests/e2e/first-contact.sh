@@ -56,6 +56,31 @@ test_sbatchs_options_work_or_name_the_way() {
     expect 2 hpcgen script lumi-smal x && has "$err" "did you mean 'lumi-small'"
 }
 
+test_unknown_option_of_sbatch_is_not_taken_for_a_slip() {
+    expect 2 hpcgen script oci --export=ALL,A=1 x && has "$err" '--env NAME=VALUE'
+    expect 2 hpcgen script oci -H x && has "$err" '--directive=--hold passes it to Slurm'
+    expect 2 hpcgen script oci --nice=10 x && has "$err" '--directive=--nice=10 passes'
+    expect 2 hpcgen script oci -i in x && has "$err" '--directive=--input=VALUE passes'
+    expect 2 hpcgen script oci -b 18:00 x && has "$err" 'write --begin'
+    expect 2 hpcgen script oci --mpi=pmix x && has "$err" --launcher-option=--mpi=VALUE
+    expect 2 hpcgen script oci --time-min=5 x && has "$err" 'a job script of your own'
+    expect 2 hpcgen script oci --part=compute x && has "$err" "did you mean '--partition'"
+    expect 2 hpcgen script oci --quiet x && lacks "$err" 'did you mean'
+    expect 2 hpcgen cancel '12_[1,5]' && has "$err" 'name each'
+}
+
+test_script_on_stdin_is_not_swapped_for_the_bandwidth_test() {
+    program job.sh 'echo mine'
+    expect 2 hpcgen submit oci --dry-run <job.sh && has "$err" 'add --batch -'
+    expect 2 bash -c 'cat job.sh | hpcgen submit oci --dry-run' && has "$err" 'add --batch -'
+    expect 0 hpcgen submit oci --dry-run --batch - <job.sh && has "$out" 'echo mine' --job-name=job
+
+    # A loop keeps its list.
+    same "$(printf 'oci\ncorona\n' | while read -r site; do
+        hpcgen submit "$site" --dry-run &>/dev/null && echo "$site"
+    done | xargs)" 'oci corona'
+}
+
 test_parsable_and_wait_work_as_in_sbatch() {
     use_model oci
     expect 3 hpcgen submit oci --parsable -W --run 'exit 3'
