@@ -132,9 +132,8 @@ static size_t count_choices(const Port *port, Step step)
 /* Its own, or that of a block around it. */
 static bool gets_input(const ShellScan *scan, const ShellPlace *place)
 {
-    while (place && !place->has_input)
-        place = scan_outer_place(scan, place);
-    return place != NULL;
+    const ShellPlace *outer = scan_outer_place(scan, place);
+    return place->has_input || (outer && gets_input(scan, outer));
 }
 
 /* Which tasks get the input matters only if the script gives the line one. */
