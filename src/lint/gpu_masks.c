@@ -20,6 +20,15 @@ typedef struct {
     Mask cuda;
 } Masks;
 
+static bool only_exports(const ShellCommand *command)
+{
+    if (!command_is(command, "export"))
+        return false;
+
+    size_t next = command->name + 1;
+    return next >= command->count || !text_equal(command->words[next].text, "-n");
+}
+
 static void follow_mask(const ShellCommand *command, const char *name, Mask *mask)
 {
     for (size_t i = 0; i < command->count; i++) {
@@ -27,11 +36,11 @@ static void follow_mask(const ShellCommand *command, const char *name, Mask *mas
         if (!text_starts_with(word->text, name))
             continue;
 
-        /* The name alone is an argument of `unset` or `env -u`. */
+        /* The name alone is an argument of `unset`, `env -u` or `export -n`. */
         char after_name = word->text[strlen(name)];
         if (after_name == '=' && i < scan_assignment_count(command))
             *mask = (Mask){.command = command, .word = word};
-        else if (after_name == '\0' && !command_is(command, "export"))
+        else if (after_name == '\0' && !only_exports(command))
             *mask = (Mask){.command = command};
     }
 }
@@ -44,11 +53,32 @@ static Masks masks_at(const ShellCommand *command, Masks masks)
     return masks;
 }
 
+static const ShellCommand *earlier_command(const Mask *one, const Mask *other)
+{
+    return one->command < other->command ? one->command : other->command;
+}
+
+static const ShellCommand *later_command(const Mask *one, const Mask *other)
+{
+    return one->command < other->command ? other->command : one->command;
+}
+
 static bool hold_together(const Lint *lint, const Mask *one, const Mask *other)
 {
-    const ShellCommand *earlier = one->command < other->command ? one->command : other->command;
-    const ShellCommand *later = one->command < other->command ? other->command : one->command;
+    const ShellCommand *earlier = earlier_command(one, other);
+    const ShellCommand *later = later_command(one, other);
     return earlier == later || scan_leads_to(&lint->scan, &earlier->place, &later->place);
+}
+
+/* A sourced file may set either mask anew. */
+static bool has_unseen_text_between(const Mask *one, const Mask *other)
+{
+    const ShellCommand *earlier = earlier_command(one, other);
+    const ShellCommand *later = later_command(one, other);
+    for (const ShellCommand *command = earlier; command < later; command++)
+        if (scan_runs_unseen_text(command))
+            return true;
+    return false;
 }
 
 static Strings gpus_in(const ShellWord *assignment)
@@ -88,6 +118,7 @@ static bool report_masks(Lint *lint, const Masks *masks)
 
     /* A function may be called once the masks have changed. */
     bool is_sure = has_both && picks_missing_gpu(first->word, second->word) &&
+                   !has_unseen_text_between(first, second) &&
                    !scan_function_of(&lint->scan, &first->command->place) &&
                    !scan_function_of(&lint->scan, &second->command->place);
     lint_report(lint, "gpu-masks", is_sure ? ERROR : WARNING,

@@ -19,7 +19,7 @@ use_model() { # SITE [LABEL]
     fi
     MODEL=$SCRATCH/m-${2:-$(basename "${1%.*}")}
     if [ ! -s "$MODEL.env" ]; then
-        at_end "$sandbox" stop "$MODEL"
+        at_end flock "$MODEL.stopping" "$sandbox" stop "$MODEL"
         (cd / && HOME=$SCRATCH "$sandbox" start "$1" "$MODEL") >"$MODEL.env" 2>"$MODEL.log" || fail "the model $1 did not start: $(<"$MODEL.log")"
     fi
     # shellcheck source=/dev/null
@@ -27,10 +27,11 @@ use_model() { # SITE [LABEL]
 }
 
 # For a model that no later test uses. It stops while the next test starts its own.
+# The lock makes the file's end wait for that, before it removes the folder.
 release_model() {
     local sandbox=$TESTS/sandbox/slurm-sandbox
     if [ -n "${FLUX_URI-}" ]; then sandbox=$TESTS/sandbox/flux-sandbox; fi
-    "$sandbox" stop "$MODEL" &>/dev/null 3>&- &
+    flock "$MODEL.stopping" "$sandbox" stop "$MODEL" &>/dev/null 3>&- &
 }
 
 # Runs a case that several files share. The file's array `model` is the command that picks its model.

@@ -318,6 +318,8 @@ static const Case blanks[] = {
 
 static const Case masks[] = {
     {ONE_NODE ROCR " " HIP " ./p", "E:gpu-masks"},
+    {ONE_NODE "export " ROCR "\nexport -n ROCR_VISIBLE_DEVICES\n" HIP " ./p", ""},
+    {ONE_NODE "export " ROCR "\n. ./site.sh\n" HIP " ./p", "W:gpu-masks"},
     {ONE_NODE "export " ROCR "\nif a; then " HIP " ./p; fi", "E:gpu-masks"},
     {ONE_NODE "if a; then export " ROCR "; export " HIP "; fi\n./p", "E:gpu-masks"},
     {ONE_NODE "export " ROCR " " HIP "\n./p\nunset HIP_VISIBLE_DEVICES", "E:gpu-masks"},
