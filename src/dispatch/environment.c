@@ -20,12 +20,29 @@ static const char *const session_variables[] = {
     "TERM_*", "TERMCAP",  "LC_TERMINAL*", "LS_COLORS", "LINES",      "COLUMNS",
     "TMUX*",  "STY",      "WINDOW*",      "VSCODE_*",  "HPCGEN_*"};
 
+/* A checksum lets a reader of the record test guesses, and so gives a short value away. */
+static const char *const secret_variables[] = {"*PASS*",  "*PWD*", "*PW",    "*PIN",   "*SECRET*",
+                                               "*TOKEN*", "*KEY*", "*CRED*", "*AUTH*", "*_PROXY"};
+
+static bool matches_any(const char *name, const char *const *patterns, size_t count, int flags)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(patterns[i], name, flags) == 0)
+            return true;
+    return false;
+}
+
 static bool may_matter(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(session_variables); i++)
-        if (fnmatch(session_variables[i], name, 0) == 0)
-            return false;
-    return text_is_word(name, "_");
+    return !matches_any(name, session_variables, COUNT_OF(session_variables), 0) &&
+           text_is_word(name, "_");
+}
+
+static unsigned checksum_of(const char *name, const char *setting)
+{
+    if (matches_any(name, secret_variables, COUNT_OF(secret_variables), FNM_CASEFOLD))
+        return 0;
+    return (unsigned)(hash_bytes(setting, strlen(setting)) % CHECKSUM_MODULUS);
 }
 
 static const char *name_of(const char *setting)
@@ -38,9 +55,8 @@ const char *environment_fingerprint(void)
     Strings entries = {0};
     for (char **setting = environ; *setting; setting++) {
         const char *name = name_of(*setting);
-        unsigned checksum = (unsigned)(hash_bytes(*setting, strlen(*setting)) % CHECKSUM_MODULUS);
         if (may_matter(name))
-            strings_format(&entries, "%s=%x", name, checksum);
+            strings_format(&entries, "%s=%x", name, checksum_of(name, *setting));
     }
 
     strings_sort(&entries);

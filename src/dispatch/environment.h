@@ -4,7 +4,7 @@
 #include "util/strings.h"
 
 /* `NAME=CHECKSUM` for each of this process's variables that may matter to a job, with spaces
- * between them. A checksum is far too short to give its value away. */
+ * between them. It is 0 for a variable whose name tells of a secret. */
 const char *environment_fingerprint(void);
 /* The names of the variables that differ between two fingerprints: those that are gone, then those
  * that have changed, then the new ones. `settings` are NAME=VALUE, and override both. */

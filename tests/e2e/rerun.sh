@@ -297,6 +297,12 @@ test_a_rerun_names_what_has_changed_in_the_environment() {
 
     SEED_A=secret1 SEED_B=secret2 expect 0 hpcgen rerun last --dry-run && lacks "$err" environment
     expect 0 hpcgen status --json && lacks "$out" SEED_A
+
+    # With its checksum, a short password could be found by trying them all.
+    db_password=4711 CARD_PIN=4711 expect 0 hpcgen submit oci --begin tomorrow true
+    has "$(cat "$HOME"/.local/state/hpcgen/jobs/*)" 'db_password=0' 'CARD_PIN=0 '
+    expect 0 hpcgen rerun last --dry-run && has "$err" 'CARD_PIN (no longer set)'
+    expect 0 hpcgen cancel last
 }
 
 a_dry_run_refuses_a_dead_dependency() { # TARGET
