@@ -22,8 +22,6 @@ typedef enum {
 
 /* All or nothing. A file that exists keeps its owner, its group and every link to it. */
 bool file_write(const char *path, const char *text, Privacy privacy, Error *error);
-/* The same, for content that may hold a NUL. */
-bool file_write_bytes(const char *path, const Buffer *content, Privacy privacy, Error *error);
 /* It is a regular file that is not empty, so writing it would lose something. */
 bool file_has_content(const char *path);
 /* A descriptor for reading `text` from its start, with no name in any folder; or -1. */

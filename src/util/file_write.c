@@ -15,10 +15,10 @@
 /* This is also the mode that mkostemp gives. */
 #define PRIVATE_MODE (S_IRUSR | S_IWUSR)
 
-static bool write_all(int file, const Buffer *content)
+static bool write_all(int file, const char *text)
 {
-    const char *bytes = content->data;
-    size_t left = content->length;
+    const char *bytes = text;
+    size_t left = strlen(text);
     while (left > 0) {
         ssize_t written = write(file, bytes, left);
         if (written < 0)
@@ -31,9 +31,9 @@ static bool write_all(int file, const Buffer *content)
 }
 
 /* A network file system may report a failed write only when the file is closed. */
-static bool write_and_close(int file, const Buffer *content)
+static bool write_and_close(int file, const char *text)
 {
-    if (!write_all(file, content)) {
+    if (!write_all(file, text)) {
         file_close_keeping_errno(file);
         return false;
     }
@@ -48,17 +48,17 @@ static bool set_owner_and_mode(int draft, const struct stat *old, mode_t mode)
     return mode == PRIVATE_MODE || fchmod(draft, mode) == 0;
 }
 
-static bool finish_draft(int draft, const Buffer *content, const struct stat *old, mode_t mode)
+static bool finish_draft(int draft, const char *text, const struct stat *old, mode_t mode)
 {
     if (!set_owner_and_mode(draft, old, mode)) {
         file_close_keeping_errno(draft);
         return false;
     }
-    return write_and_close(draft, content);
+    return write_and_close(draft, text);
 }
 
 /* Writes a draft in the same folder, and renames it to `path`. */
-static bool write_atomically(const char *path, const Buffer *content, const struct stat *old,
+static bool write_atomically(const char *path, const char *text, const struct stat *old,
                              mode_t mode)
 {
     char *draft_path = text_format("%s/.hpcgen-XXXXXX", path_folder(path));
@@ -66,7 +66,7 @@ static bool write_atomically(const char *path, const Buffer *content, const stru
     if (draft < 0)
         return false;
 
-    if (finish_draft(draft, content, old, mode) && rename(draft_path, path) == 0)
+    if (finish_draft(draft, text, old, mode) && rename(draft_path, path) == 0)
         return true;
 
     int cause = errno;
@@ -91,18 +91,17 @@ static bool prepare_to_overwrite(int file, off_t length, const struct stat *old,
     return ftruncate(file, length) == 0;
 }
 
-static bool write_in_place(const char *path, const Buffer *content, const struct stat *old,
-                           mode_t mode)
+static bool write_in_place(const char *path, const char *text, const struct stat *old, mode_t mode)
 {
     int file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
         return false;
 
-    if (!prepare_to_overwrite(file, (off_t)content->length, old, mode)) {
+    if (!prepare_to_overwrite(file, (off_t)strlen(text), old, mode)) {
         file_close_keeping_errno(file);
         return false;
     }
-    return write_and_close(file, content);
+    return write_and_close(file, text);
 }
 
 static bool has_access_list(const char *path)
@@ -110,7 +109,7 @@ static bool has_access_list(const char *path)
     return getxattr(path, "system.posix_acl_access", NULL, 0) > 0;
 }
 
-static bool replace_file(const char *path, const Buffer *content, const struct stat *old,
+static bool replace_file(const char *path, const char *text, const struct stat *old,
                          Privacy privacy)
 {
     char target[PATH_MAX];
@@ -122,55 +121,49 @@ static bool replace_file(const char *path, const Buffer *content, const struct s
     /* A renamed draft would lose the other hard links, and the access list. */
     bool keeps_access_list = privacy != FILE_PRIVATE && has_access_list(target);
     if (old->st_nlink > 1 || keeps_access_list)
-        return write_in_place(target, content, old, mode);
+        return write_in_place(target, text, old, mode);
 
-    if (write_atomically(target, content, old, mode))
+    if (write_atomically(target, text, old, mode))
         return true;
 
     /* We may write the file itself, but it belongs to another user or its folder is read-only. */
     if (errno == EPERM || errno == EACCES)
-        return write_in_place(target, content, old, mode);
+        return write_in_place(target, text, old, mode);
     return false;
 }
 
-static bool create_file(const char *path, const Buffer *content, Privacy privacy)
+static bool create_file(const char *path, const char *text, Privacy privacy)
 {
     /* The mask can be read only by setting it. */
     mode_t mask = umask(0);
     umask(mask);
 
     mode_t mode = privacy == FILE_PRIVATE ? PRIVATE_MODE : DEFFILEMODE & ~mask;
-    return write_atomically(path, content, NULL, mode);
+    return write_atomically(path, text, NULL, mode);
 }
 
 /* A pipe or a device, such as /dev/stdout. */
-static bool write_special_file(const char *path, const Buffer *content)
+static bool write_special_file(const char *path, const char *text)
 {
     int file = open(path, O_WRONLY | O_CLOEXEC);
     if (file < 0)
         return false;
-    return write_and_close(file, content);
+    return write_and_close(file, text);
 }
 
-bool file_write_bytes(const char *path, const Buffer *content, Privacy privacy, Error *error)
+bool file_write(const char *path, const char *text, Privacy privacy, Error *error)
 {
     struct stat old;
     bool written;
     if (stat(path, &old) != 0)
-        written = create_file(path, content, privacy);
+        written = create_file(path, text, privacy);
     else if (S_ISREG(old.st_mode))
-        written = replace_file(path, content, &old, privacy);
+        written = replace_file(path, text, &old, privacy);
     else
-        written = write_special_file(path, content);
+        written = write_special_file(path, text);
 
     if (!written)
         return FAIL(error, STATUS_USAGE, "cannot write '%s': %s", text_visible(path),
                     strerror(errno));
     return true;
-}
-
-bool file_write(const char *path, const char *text, Privacy privacy, Error *error)
-{
-    Buffer content = {.data = (char *)text, .length = strlen(text)};
-    return file_write_bytes(path, &content, privacy, error);
 }

@@ -193,6 +193,50 @@ test_a_rotated_log_is_marked_and_a_followed_one_is_whole() {
     has "$(head -n 1 "$unwatched.out")" 'the start of this log is missing'
 }
 
+test_a_long_log_is_followed_in_little_memory() {
+    full_only
+    use_cluster
+    start -G 0 --run "seq -f %01000g 40000; sleep 3; echo one; $AWAIT; echo two; $AWAIT"
+    eventually 60 has_printed "$id" one
+
+    hpcgen wait "$id" 2>/dev/null &
+    local waiter=$!
+    hpcgen logs -f "$id" >followed 2>/dev/null &
+    local follower=$!
+    at_end kill $waiter $follower
+    release "$id"
+    eventually 60 grep -q two followed
+    sleep 5
+
+    local peaks
+    peaks="$(peak_memory $waiter) $(peak_memory $follower)"
+    release "$id"
+    wait $waiter && wait $follower
+    cmp followed "$id.out"
+    ((${peaks% *} < 20000 && ${peaks#* } < 20000)) || fail "wait and logs -f took $peaks KiB"
+}
+
+# Only 16 pods are streamed at once, so one that has ended must give up its place.
+test_a_stream_ends_when_another_command_has_copied_its_log() {
+    full_only
+    use_cluster
+    start -G 0 --run "echo one; $AWAIT"
+    local short=$id
+    start -w nowhere true
+    hpcgen logs -f "$short" "$id" >followed 2>/dev/null &
+    local follower=$!
+    at_end kill -KILL $follower
+    eventually 60 grep -q one followed
+
+    kill -STOP $follower
+    release "$short"
+    expect 0 timeout 60 hpcgen wait "$short"
+    kill -CONT $follower
+    eventually 20 prints_nothing cat "/proc/$follower/task/$follower/children"
+    expect 0 hpcgen cancel "$id"
+    wait $follower || true
+}
+
 test_a_progress_bar_does_not_stop_the_copy() {
     slow
     use_cluster

@@ -3,12 +3,17 @@
  * pkg/kubelet/{kubelet_pods.go,eviction/eviction_manager.go}. */
 #include "suites.h"
 
+#include "sched/kubernetes/kept.h"
 #include "sched/kubernetes/labels.h"
 #include "sched/kubernetes/payload.h"
 #include "sched/kubernetes/state.h"
+#include "util/file.h"
 
 #include <ctype.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #define ENDED(phase, more, end)                                                                    \
@@ -210,13 +215,13 @@ START_TEST(joins_the_readings_of_a_log)
 
         /* Another process goes on from the file, and a copy only ever grows. */
         transcript = transcript_parse(transcript.bytes);
-        Buffer so_far = transcript_text(&transcript);
+        Buffer so_far = transcript_text(&transcript.bytes);
         ck_assert_msg(text_starts_with(logs[_i].text, buffer_text(&so_far)), "%s", so_far.data);
     }
 
     transcript_close(&transcript, &(Member){.state = STATE_COMPLETED}, NULL, is_gone);
     transcript = transcript_parse(transcript.bytes);
-    Buffer text = transcript_text(&transcript);
+    Buffer text = transcript_text(&transcript.bytes);
     ck_assert_str_eq(buffer_text(&text), logs[_i].text);
     ck_assert(transcript.is_closed);
     ck_assert_int_eq(transcript.is_cut, is_gone);
@@ -287,12 +292,105 @@ START_TEST(knows_the_last_line_of_its_own_pod_only)
     Transcript transcript = transcript_parse(reading_of("1a"));
     transcript_note_last_line(&transcript);
     transcript = transcript_parse(transcript.bytes);
-    Buffer text = transcript_text(&transcript);
+    Buffer text = transcript_text(&transcript.bytes);
     ck_assert_str_eq(buffer_text(&text), "a");
     ck_assert(transcript.has_last_line && !transcript.has_gap);
 
     transcript_begin(&transcript, &(Pod){.name = "next"}, false);
     ck_assert(!transcript.has_last_line);
+}
+
+/* Its records and its copies are in a new folder. */
+static Job job_in_new_folder(void)
+{
+    char *folder = mkdtemp(text_format("/tmp/hpcgen-unit-XXXXXX"));
+    ck_assert_ptr_nonnull(folder);
+    setenv("XDG_STATE_HOME", folder, true);
+    return (Job){.tag = "tag", .folder = folder};
+}
+
+static void remove_folder(const Job *job)
+{
+    Command command = {.argv = STRINGS("rm", "-r", job->folder)};
+    Reply reply;
+    Error error;
+    ck_assert(process_run(&command, &reply, &error));
+}
+
+static bool keep_reading(const Job *job, const char *text)
+{
+    Transcript transcript = kept_transcript(job, 0);
+    size_t old_length = transcript.bytes.length;
+    if (!transcript.pod)
+        transcript_begin(&transcript, &(Pod){.name = "p"}, false);
+
+    Buffer reading = reading_of(text);
+    transcript_extend(&transcript, &(Buffer){0}, &reading);
+
+    bool is_stale;
+    Error error;
+    return kept_save(job, 0, &transcript, old_length, &is_stale, &error) && !is_stale;
+}
+
+static Buffer copy_of(const Job *job, bool is_taken)
+{
+    CopiedFiles copied = {0};
+    Error error;
+    ck_assert_int_eq(kept_copy(job, "log", (CopySource){0}, &copied, &error), is_taken);
+
+    Buffer text;
+    const char *path = is_taken ? path_join(job->folder, "log") : kept_stand_in(job, "log");
+    ck_assert(file_read_start(path, SIZE_MAX, &text));
+    return text;
+}
+
+START_TEST(holds_only_the_end_of_a_long_log)
+{
+    Job job = job_in_new_folder();
+    Buffer wanted = {0};
+    const char *last = "";
+    for (int second = 1; second <= 9; second++) {
+        /* Every third reading ends in the middle of a line, and the next one does not join it. */
+        bool is_cut = second % 3 == 0;
+        const char *line = text_format("%d%0*d%s", second, 50000, second, is_cut ? "" : "\n");
+        ck_assert(keep_reading(&job, text_format("%s%s", last, line)));
+        if (second > 1 && !*last)
+            buffer_add(&wanted, "\n" GAP);
+        buffer_add(&wanted, line + 1);
+        last = is_cut ? "" : line;
+        ck_assert(text_equal(copy_of(&job, true).data, wanted.data));
+    }
+    ck_assert_uint_lt(kept_transcript(&job, 0).bytes.length, wanted.length / 2);
+
+    /* The user changes a late byte, and then instead adds one. */
+    Error error;
+    const char *changes[] = {text_replace(wanted.data, "8\n", "x\n"),
+                             text_format("%sx", wanted.data)};
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        ck_assert(file_write(path_join(job.folder, "log"), changes[i], FILE_ORDINARY, &error));
+        ck_assert(text_equal(copy_of(&job, false).data, wanted.data));
+    }
+    remove_folder(&job);
+}
+
+START_TEST(loses_no_line_to_a_disk_that_was_full)
+{
+    Job job = job_in_new_folder();
+    ck_assert(keep_reading(&job, "1a\n"));
+
+    /* There is room for only the first digits of the next timestamp. */
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    struct rlimit full = {kept_transcript(&job, 0).bytes.length + 6, usual.rlim_max};
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &full);
+    bool is_saved = keep_reading(&job, "1a\n2b\n");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    ck_assert(!is_saved);
+
+    ck_assert(keep_reading(&job, "1a\n2b\n3c\n"));
+    ck_assert_str_eq(copy_of(&job, true).data, "a\nb\nc\n");
+    remove_folder(&job);
 }
 
 void add_kubernetes_tests(TCase *tests)
@@ -303,5 +401,7 @@ void add_kubernetes_tests(TCase *tests)
     tcase_add_test(tests, reads_on_from_the_last_line_in_the_nodes_time_zone);
     tcase_add_test(tests, knows_the_last_line_of_its_own_pod_only);
     tcase_add_test(tests, names_the_node_of_a_pod_that_never_started);
+    tcase_add_test(tests, holds_only_the_end_of_a_long_log);
+    tcase_add_test(tests, loses_no_line_to_a_disk_that_was_full);
     ADD_TABLE(tests, judges_all_nodes_together, payloads);
 }

@@ -102,10 +102,16 @@ static bool take_log(const Collecting *collecting, Transcript *transcript, LogSt
     }
 
     /* The reading must be later than all that was streamed. */
-    if (streamed.length > 0)
+    if (streamed.length > 0) {
+        mem_free(reading.data);
         answered = read_log(collecting, transcript, &reading, is_there, error);
+    }
 
     transcript_extend(transcript, &streamed, *is_there ? &reading : NULL);
+
+    /* An array may have thousands of logs. */
+    mem_free(reading.data);
+    mem_free(streamed.data);
     return answered;
 }
 
@@ -124,7 +130,7 @@ static const Member *state_of(const Collecting *collecting, size_t position)
 static bool take_news(const Collecting *collecting, const Pod *pod, bool is_over,
                       Transcript *transcript, bool *is_there, Error *error)
 {
-    LogStream stream = transcript->pod ? stream_take(transcript->pod) : (LogStream){0};
+    LogStream stream = stream_take(transcript->pod);
     bool has_log = kubernetes_pod_has_run(pod);
     bool is_new_pod = has_log && !text_equal(pod->name, transcript->pod);
     if (!has_log || is_new_pod)
@@ -195,6 +201,9 @@ static bool update_transcript(const Route *route, Collecting *collecting, size_t
     for (int try = 0; try < MOST_TRIES && is_stale; try++) {
         Transcript transcript = kept_transcript(job, position);
         if (transcript.is_closed) {
+            /* Another command may have closed it while this one had a stream. */
+            LogStream stream = stream_take(transcript.pod);
+            stream_discard(&stream);
             mem_free(transcript.bytes.data);
             return true;
         }
@@ -216,10 +225,10 @@ static bool update_transcript(const Route *route, Collecting *collecting, size_t
 
 /* From the transcripts to the copies */
 
-static void write_copy(Collecting *collecting, const char *name, const Buffer *text)
+static void write_copy(Collecting *collecting, const char *name, CopySource source)
 {
     Error trouble;
-    if (!kept_copy(collecting->job, name, text, collecting->copied, &trouble))
+    if (!kept_copy(collecting->job, name, source, collecting->copied, &trouble))
         add_trouble(collecting, trouble.status, trouble.message);
 }
 
@@ -256,13 +265,12 @@ static void copy_member(Collecting *collecting, size_t first, size_t count)
     if (count > 1 || transcripts->is_payload) {
         PayloadOutput output = kubernetes_payload_output(transcripts, count);
         if (output.result.length > 0)
-            write_copy(collecting, text_format("%s.json", job->id), &output.result);
+            write_copy(collecting, text_format("%s.json", job->id),
+                       (CopySource){.text = &output.result});
         if (output.log.length > 0)
-            write_copy(collecting, name, &output.log);
+            write_copy(collecting, name, (CopySource){.text = &output.log});
     } else if (transcripts->pod) {
-        Buffer text = transcript_text(transcripts);
-        write_copy(collecting, name, &text);
-        mem_free(text.data);
+        write_copy(collecting, name, (CopySource){.position = first});
         mem_free(transcripts->bytes.data);
     }
 }

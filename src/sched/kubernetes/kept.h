@@ -11,12 +11,18 @@ Transcript kept_transcript(const Job *job, size_t position);
 bool kept_save(const Job *job, size_t position, const Transcript *transcript, size_t old_length,
                bool *is_stale, Error *error);
 
+/* What a copy is made from: `text`, or if that is NULL, the transcript at `position`. */
+typedef struct {
+    const Buffer *text;
+    size_t position;
+} CopySource;
+
 /* Around the reading of transcripts and the writing of their copies. */
 void kept_lock(const Job *job);
 void kept_unlock(const Job *job);
-/* Brings the file of this name in the job's folder up to `text`. If the user has changed the file,
+/* Brings the file of this name in the job's folder up to date. If the user has changed the file,
  * or it cannot be written, this fails and names the stand-in that has the text. */
-bool kept_copy(const Job *job, const char *name, const Buffer *text, CopiedFiles *copied,
+bool kept_copy(const Job *job, const char *name, CopySource source, CopiedFiles *copied,
                Error *error);
 /* The Driver's `stand_in`. */
 const char *kept_stand_in(const Job *job, const char *path);

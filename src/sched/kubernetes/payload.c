@@ -28,7 +28,7 @@ typedef struct {
 /* Adds the text for the user to `log`, and returns the result; or NULL. */
 static json_t *split_log(const Transcript *pod, Buffer *log)
 {
-    Buffer text = transcript_text(pod);
+    Buffer text = transcript_text(&pod->bytes);
     Buffer result = {0};
     for (const char *line = buffer_text(&text); line && *line; line = text_next_line(line)) {
         size_t length = strcspn(line, "\n");

@@ -26,7 +26,7 @@ static struct {
 
 LogStream stream_take(const char *pod)
 {
-    for (size_t i = 0; i < MOST_STREAMS; i++) {
+    for (size_t i = 0; pod && i < MOST_STREAMS; i++) {
         LogStream stream = left[i].stream;
         if (stream.id != 0 && left[i].pod_hash == hash_bytes(pod, strlen(pod))) {
             left[i].stream.id = 0;

@@ -7,7 +7,7 @@
 /* Its `id` is 0 if there is none. */
 typedef Running LogStream;
 
-/* Takes over the stream that the round before has left for this pod. */
+/* Takes over the stream that the round before has left for this pod, which may be NULL. */
 LogStream stream_take(const char *pod);
 /* Leaves one for the next round, unless there are too many. `words` are those of `kubectl logs`. */
 void stream_start(const Kubectl *kubectl, const char *pod, Strings words);

@@ -137,6 +137,29 @@ Transcript transcript_parse(Buffer bytes)
     return transcript;
 }
 
+static void drop_start(Transcript *transcript)
+{
+    Buffer *bytes = &transcript->bytes;
+    size_t length = transcript->anchor_length > 0 ? transcript->anchor : bytes->length;
+    if (length == 0)
+        return;
+
+    bytes->length -= length;
+    memmove(bytes->data, bytes->data + length, bytes->length + 1);
+    transcript->dropped += length;
+    transcript->anchor = 0;
+}
+
+void transcript_parse_more(Transcript *transcript, const Buffer *piece)
+{
+    if (!transcript->is_payload)
+        drop_start(transcript);
+
+    size_t place = transcript->bytes.length;
+    buffer_add_bytes(&transcript->bytes, piece->data, piece->length);
+    take_lines(transcript, place);
+}
+
 static void add_mark_text(Buffer *text, const char *mark)
 {
     if (text->length > 0 && text->data[text->length - 1] != '\n')
@@ -144,11 +167,11 @@ static void add_mark_text(Buffer *text, const char *mark)
     buffer_format(text, "[hpcgen: %s]\n", mark);
 }
 
-Buffer transcript_text(const Transcript *transcript)
+Buffer transcript_text(const Buffer *piece)
 {
     Buffer text = {0};
-    for (size_t place = 0; place < transcript->bytes.length;) {
-        Line line = line_at(&transcript->bytes, place);
+    for (size_t place = 0; place < piece->length;) {
+        Line line = line_at(piece, place);
         place += line.length;
         if (line.start[line.length] == '{')
             line.length--;

@@ -8,7 +8,10 @@
 #include "sched/kubernetes/objects.h"
 
 typedef struct {
+    /* Its end, from the anchor on or earlier. A payload's is short, and is held whole. */
     Buffer bytes;
+    /* How many bytes come before those. */
+    size_t dropped;
     /* The pod's name; NULL before the first reading. */
     const char *pod;
     /* NULL if it is not known. */
@@ -36,8 +39,10 @@ typedef struct {
 } Transcript;
 
 Transcript transcript_parse(Buffer bytes);
+/* A long transcript is taken in pieces, which are cut only before a line that has a timestamp. */
+void transcript_parse_more(Transcript *transcript, const Buffer *piece);
 /* What the program printed, with hpcgen's marks. */
-Buffer transcript_text(const Transcript *transcript);
+Buffer transcript_text(const Buffer *piece);
 /* kubectl's option for a reading that overlaps the transcript's end. */
 const char *transcript_since(const Transcript *transcript);
 /* The reading goes on from the transcript's end, with nothing lost. */
