@@ -196,8 +196,20 @@ test_a_rotated_log_is_marked_and_a_followed_one_is_whole() {
 test_a_long_log_is_followed_in_little_memory() {
     full_only
     use_cluster
-    start -G 0 --run "seq -f %01000g 40000; sleep 3; echo one; $AWAIT; echo two; $AWAIT"
-    eventually 60 has_printed "$id" one
+    local tick='until rm /tmp/go 2>/dev/null; do echo tick; sleep 1; done'
+    start -G 0 --run "echo ready; $AWAIT; seq -f %01000g 40000; sleep 3; $tick; echo two; $AWAIT"
+    at_end kubectl --kubeconfig="$KUBECONFIG" delete job "$id"
+
+    # The command that reads the burst holds it for a moment, so others are measured.
+    hpcgen logs -f "$id" >burst 2>/dev/null &
+    local reader=$!
+    at_end kill $reader
+    eventually 60 grep -q ready burst
+    release "$id"
+    eventually 60 grep -q tick burst
+    eventually 40 was_rotated "$id"
+    kill $reader
+    (($(wc -c <burst) > 20000000)) || fail 'the log is too short to tell'
 
     hpcgen wait "$id" 2>/dev/null &
     local waiter=$!
