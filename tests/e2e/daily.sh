@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154,SC2016
-# The cookbook's recipes for the daily loop, from a laptop.
+# The cookbook's recipes for the daily loop, from a laptop. Those written for a login node get --sync.
 
 # shellcheck source=tests/lib/laptop.sh
 . "$TESTS/lib/laptop.sh"
@@ -36,7 +36,7 @@ edit_build_run_twice() {
 }
 
 sweep_and_second_try() {
-    recipe 'A table of parameters, and a second try' 's/10m/3s/'
+    recipe 'A table of parameters, and a second try' 's/10m/3s/; s/ submit / submit --sync /; $a hpcgen fetch last'
     { echo re,dt && seq -f %.0f,0.5 200; } >params.csv
     program sim 'echo "$1 $2" >>ran
         if [[ $1 == @(7|80|199) ]] && mkdir "tried$1" 2>/dev/null; then
@@ -59,7 +59,7 @@ why_it_waits() {
 }
 
 right_size() {
-    recipe 'How large should the job be?'
+    recipe 'How large should the job be?' 's/ submit / submit --sync /'
     program sim 'sleep 1'
 
     expect 0 bash -e ../recipe
