@@ -97,7 +97,7 @@ static void note_later_successes(const RerunChoice *choice, const Job *job, cons
     if (done.count > 0)
         strings_format(choice->notes,
                        "a later rerun has succeeded with the %s; 'hpcgen rerun %s --failed' leaves "
-                       "out what has",
+                       "out all that has succeeded",
                        sweep_indices_text(&done), shell_quote(text_visible(job->name)));
 }
 

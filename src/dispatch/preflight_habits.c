@@ -18,14 +18,34 @@ static const char *code_name(const CodeFile *file)
 
 /* A launcher inside the program */
 
-/* For a lone task that the launcher starts, and that so holds all of the job's step. */
-static bool check_lone_task(const Plan *plan, const CodeFile *file, Error *error)
+/* The launcher that the program is or calls, if it would wait for CPUs that are held; or NULL. */
+static const char *waiting_launcher(const CodeFile *file)
 {
     const char *inner =
         launcher_is_program(file->program) ? file->program : code_file_launcher(file);
 
     const Launcher *launcher = launcher_of_program(inner);
-    if (!launcher || !launcher->waits_for_free_cpus)
+    return launcher && launcher->waits_for_free_cpus ? inner : NULL;
+}
+
+/* The workers hold all of the job's CPUs. --force is for a call that the cases never reach. */
+static bool check_packed_case(const Plan *plan, const CodeFile *file, Error *error)
+{
+    const char *inner = waiting_launcher(file);
+    if (!inner || plan->request.force)
+        return true;
+    return FAIL(error, STATUS_USAGE,
+                "a packed case is one task with its own CPUs already, so %s inside it would wait "
+                "for ever\n"
+                "  leave out %s, or --pack; if the cases never reach that line, give --force",
+                inner, inner);
+}
+
+/* For a lone task that the launcher starts, and that so holds all of the job's step. */
+static bool check_lone_task(const Plan *plan, const CodeFile *file, Error *error)
+{
+    const char *inner = waiting_launcher(file);
+    if (!inner)
         return true;
     return FAIL(error, STATUS_USAGE,
                 "hpcgen starts the task with %s, so another %s inside it would wait for ever\n"
@@ -53,6 +73,8 @@ static bool has_launcher_for_each_node(const Plan *plan, const CodeFile *file)
 
 static bool check_own_launcher(const Plan *plan, const CodeFile *file, Error *error)
 {
+    if (plan->packed)
+        return check_packed_case(plan, file, error);
     if (!may_launch_twice(plan) || has_launcher_for_each_node(plan, file))
         return true;
 

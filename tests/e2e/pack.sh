@@ -78,6 +78,15 @@ test_users_variables_and_trap_are_left_alone() {
     expect 2 hpcgen script oci -a 1-2 --pack --run 'srun ./prog' && has "$err" 'leave out its srun'
 }
 
+test_program_that_calls_srun_is_no_case() {
+    program wrapper 'srun ./prog'
+    expect 2 hpcgen script oci -a 1-2 --pack srun ./prog && has "$err" 'srun inside it would wait'
+    expect 2 hpcgen script oci -a 1-2 --pack env A=1 srun ./prog && has "$err" 'srun inside it would wait'
+    expect 2 hpcgen script oci -a 1-2 --pack ./wrapper && has "$err" 'srun inside it would wait'
+    expect 0 hpcgen script oci -a 1-2 --pack --force ./wrapper
+    expect 0 hpcgen script oci -a 1-2 ./wrapper
+}
+
 test_signal_stops_the_pack_and_a_requeue_goes_on() {
     use_rough oci
     program prog 'trap "sleep 0.5; echo saved$1 >>ran; exit 0" TERM; touch "began$1"; until [ -e go ]; do sleep 0.1; done; echo "done$1" >>ran'
