@@ -129,6 +129,13 @@ static size_t count_choices(const Port *port, Step step)
     return count;
 }
 
+/* Its own, or that of a block around it. */
+static bool gets_input(const ShellScan *scan, const ShellPlace *place)
+{
+    const ShellPlace *outer = scan_outer_place(scan, place);
+    return place->has_input || (outer && gets_input(scan, outer));
+}
+
 /* Which tasks get the input matters only if the script gives the line one. */
 static void read_input(LaunchLine *line, bool has_input)
 {
@@ -145,24 +152,41 @@ static void read_input(LaunchLine *line, bool has_input)
     step->copies_input = has_input && step->copies_input;
 }
 
-static Strings names_run_in_background(const ShellScan *scan)
-{
-    Strings names = {0};
-    for (size_t i = 0; i < scan->command_count && names.count < MOST_NAMES; i++)
-        if (scan_in_background(scan, &scan->commands[i].place))
-            strings_add_once(&names, scan_command_name(&scan->commands[i]));
-    return names;
-}
+/* Something that holds for a place, such as being in the background, and so for each function that
+ * is called there. */
+typedef struct {
+    bool (*holds_in_place)(const ShellScan *scan, const ShellPlace *place);
+    Strings functions;
+} Trait;
 
-static bool runs_in_background(const ShellScan *scan, const ShellPlace *place, const Strings *names)
+static bool has_trait(const ShellScan *scan, const ShellPlace *place, const Trait *trait)
 {
     const char *function = scan_function_of(scan, place);
-    return scan_in_background(scan, place) || (function && strings_contain(names, function));
+    return trait->holds_in_place(scan, place) ||
+           (function && strings_contain(&trait->functions, function));
+}
+
+static void follow_calls(const ShellScan *scan, Trait *trait)
+{
+    Strings *functions = &trait->functions;
+    size_t known;
+    do {
+        known = functions->count;
+        for (size_t i = 0; i < scan->command_count && functions->count < MOST_NAMES; i++) {
+            const ShellCommand *command = &scan->commands[i];
+            const char *name = scan_command_name(command);
+            if (scan_defines(scan, name) && has_trait(scan, &command->place, trait))
+                strings_add_once(functions, name);
+        }
+    } while (functions->count > known);
 }
 
 void lines_find(Port *port)
 {
-    Strings background_names = names_run_in_background(&port->scan);
+    Trait background = {.holds_in_place = scan_in_background};
+    Trait input = {.holds_in_place = gets_input};
+    follow_calls(&port->scan, &background);
+    follow_calls(&port->scan, &input);
 
     for (size_t i = 0; i < port->scan.command_count; i++) {
         PortLine found = {.command = &port->scan.commands[i]};
@@ -177,9 +201,8 @@ void lines_find(Port *port)
             line->step.binds_gpus = true;
         line->step.needs_folder_search =
             line->launcher->searches_folder && may_be_in_folder(port, line);
-        line->step.in_background =
-            runs_in_background(&port->scan, &found.command->place, &background_names);
-        read_input(line, found.command->place.has_input);
+        line->step.in_background = has_trait(&port->scan, &found.command->place, &background);
+        read_input(line, has_trait(&port->scan, &found.command->place, &input));
         port->has_background_step = port->has_background_step || line->step.in_background;
         found.choice_count = count_choices(port, line->step);
         APPEND(port->lines, port->line_count, found);
