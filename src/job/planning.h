@@ -24,6 +24,8 @@ typedef struct Planning {
     bool reserves_memory;
     /* It cannot be asked for all of a node's memory, but only for an amount. */
     bool needs_memory_figure;
+    /* Its limits count every GPU of a whole node, and not only those that a job asks for. */
+    bool limits_held_gpus;
     /* It can be asked for GPUs in each form of a profile's `gpu_request`, and by their type. */
     bool follows_gpu_request;
     /* It counts other resources of a node by their names. */

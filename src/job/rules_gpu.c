@@ -2,6 +2,7 @@
 #include "job/rule_tables.h"
 
 #include "job/capacity.h"
+#include "job/planning.h"
 #include "util/mem.h"
 
 static void gpus_per_task_conflict(const Plan *plan, RuleFindings *found)
@@ -110,15 +111,20 @@ static void gpus_per_node(const Plan *plan, RuleFindings *found)
     refuse_above(plan, found, type->gpus, rule_capacity_text(plan, gpus));
 }
 
+static bool counts_whole_nodes(const Plan *plan)
+{
+    return plan->whole_nodes && plan->site->scheduler->planning->limits_held_gpus;
+}
+
 static bool whole_node_has_more(const Plan *plan, Number most)
 {
-    return plan->whole_nodes && capacity_node_gpus(plan->partition, plan->type) > most;
+    return counts_whole_nodes(plan) && capacity_node_gpus(plan->partition, plan->type) > most;
 }
 
 static void max_gpus(const Plan *plan, RuleFindings *found)
 {
     Number most = plan->limits.max_gpus;
-    Number held = plan_held_gpus(plan);
+    Number held = counts_whole_nodes(plan) ? plan_held_gpus(plan) : plan->gpus_per_node;
     if (!node_has_gpus(plan->type) || !exceeds(multiply(held, plan->nodes), most))
         return;
 
@@ -132,8 +138,9 @@ static void max_gpus(const Plan *plan, RuleFindings *found)
         return;
     }
 
-    /* Fewer GPUs on each node help only if it is shared, and every node can still have one. */
-    bool fewer_help = !plan->whole_nodes && plan->nodes <= most;
+    /* Fewer GPUs on each node help only if a limit counts those asked for, and every node can still
+     * have one. */
+    bool fewer_help = !counts_whole_nodes(plan) && plan->nodes <= most;
     if (fewer_help && request_has(plan->asked, plan->origins.gpus)) {
         refuse_above(plan, found, number_limit(most / plan->nodes, plan->type->gpus), reason);
         return;

@@ -369,6 +369,7 @@ test_on_flux() {
     make_cpus 48 2 2
     add_amd_gpus 13:0 16:0 43:0 63:0 93:1 c3:1 c6:1 e3:1
     all_ranks_see_the_node
-    run_job corona -n 8 @affinity
+    # This model has no mpibind, so ranks are not bound, and pinned threads would rightly get a warning.
+    run_job corona -n 8 --without threads @affinity
     has "$(tr -s ' ' <<<"$log")" '8 ranks on 1 node' 'GPU 7 e3:00.0 rank 7' 'GPUs pass' 'PASS, with remarks'
 }

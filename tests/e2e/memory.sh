@@ -23,6 +23,8 @@ test_follow_does_not_grow() {
     PAUSES=$PWD/calls without_pauses hpcgen logs -f last >followed &
     local follower=$! early late
     eventually 60 bash -c '[ "$(grep -c ^case followed)" = 200 ]'
+    # The round that printed the last case may not be over, and a later one may yet be the largest.
+    eventually 60 has_asked $(($(wc -l <calls) + 300))
     early=$(peak_memory $follower)
     eventually 60 has_asked $(($(wc -l <calls) + 1000))
     late=$(peak_memory $follower)

@@ -141,6 +141,7 @@ static const Accepted accepted[] = {
     {SLURM(GPU ", min_gpus: 2"), "", "gpus=2", NULL},
     {SLURM(GPU ", max_gpus: 6"), "-N 2 -G 6", "gpus=3", NULL},
     {SLURM(GPU ", max_gpus: 8"), "-N 2 -G 2 --exclusive", "gpus=1 gpu_hours=8", NULL},
+    {FLUX(GPU ", max_gpus: 3"), "-G 3 --exclusive", "gpus=3 gpu_hours=4", NULL},
     {SLURM(SLICED ", max_gpus: 5"), "-G 1 --gpu-type 2g --exclusive", "gpus=1 gpu_hours=5", NULL},
     {SLURM(SLICED ", max_gpus: 4"), "-G 1 --exclusive", "gpus=1 gpu_hours=4", "the partition has several kinds of GPU, and the job keeps to the nodes 'whole' (4 A100); --gpu-type chooses"},
     {SLURM(SLICED ", charge_unit: SU, charge_per_node: 10"), "-G 2 --gpu-type 1g -c 1", "charge=4", NULL},

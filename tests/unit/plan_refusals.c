@@ -207,6 +207,7 @@ static const Refused refused[] = {
     {SLURM(GPU ", max_gpus: 4"), "-N 5 --gpus-per-node 2", "max-gpus --nodes: a job may use 4 GPUs => 2", "lab-main --nodes 2 --gpus-per-node 2"},
     {SLURM(GPU ", max_gpus: 3"), "--exclusive", "max-gpus --exclusive: a job may use 3 GPUs", "lab-main"},
     {SLURM(GPU ", max_gpus: 3"), "--exclusive --gpu-type a100", "max-gpus --exclusive: a job may use 3 GPUs", "lab-main --gpu-type a100"},
+    {FLUX(GPU ", max_gpus: 3"), "--exclusive -G 4", "max-gpus --gpus: a job may use 3 GPUs => 3", "lab-main --exclusive --gpus 3"},
     {SLURM(GPU ", max_gpus: 3"), "--exclusive -G 1", "max-gpus --exclusive: a whole node holds 4 GPUs, and a job may use 3 GPUs", "lab-main --gpus 1"},
     {SLURM(SLICED ", max_gpus: 4"), "--exclusive -G 1 --gpu-type 1g", "max-gpus --exclusive: a whole node holds 5 GPUs, and a job may use 4 GPUs", "lab-main --gpus 1 --gpu-type 1g"},
     {SLURM(GPU ", max_gpus: 4"), "--exclusive -N 2 --gpus-per-node 1", "max-gpus --nodes: a whole node holds 4 GPUs, and a job may use 4 GPUs => 1", "lab-main --exclusive --nodes 1 --gpus-per-node 1"},

@@ -44,6 +44,7 @@ const Planning slurm_planning = {
     .reserves_cpus = true,
     .reserves_memory = true,
     .has_generic_resources = true,
+    .limits_held_gpus = true,
     .follows_gpu_request = true,
     .starts_members = true,
     .writes_logs = true,
