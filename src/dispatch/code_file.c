@@ -10,8 +10,7 @@
 
 static bool is_shell(const char *program)
 {
-    static const char *const shells[] = {"bash", "sh", "dash", "zsh", "ksh", NULL};
-    return text_is_among(path_base(program), shells);
+    return scan_is_shell(path_base(program));
 }
 
 static bool is_interpreter(const char *program)

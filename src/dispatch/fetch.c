@@ -248,7 +248,7 @@ static bool transfer(Fetch *fetch, const WantedFiles *wanted, Error *error)
 bool fetch_job(const Jobs *tries, const Strings *paths, FetchResult *result, Strings *notes,
                Error *error)
 {
-    const Job *job = tries->items[tries->count - 1];
+    const Job *job = jobs_latest(tries);
     *result = (FetchResult){0};
     Fetch fetch = {.result = result};
     WantedFiles wanted;

@@ -10,11 +10,6 @@
 #include <ctype.h>
 #include <string.h>
 
-static Job *newest(const Jobs *jobs)
-{
-    return jobs->items[jobs->count - 1];
-}
-
 static bool refuse_unknown(const Finder *finder, const JobName *wanted, Error *error)
 {
     Strings lines = {0};
@@ -43,7 +38,7 @@ static bool refuse_unknown(const Finder *finder, const JobName *wanted, Error *e
 static bool find_last(Finder *finder, Job **job, Error *error)
 {
     const Jobs *recent = &finder->recent;
-    Last last = last_find(recent->count > 0 ? newest(recent)->tag : NULL);
+    Last last = last_find(recent->count > 0 ? jobs_latest(recent)->tag : NULL);
     Jobs found = {0};
     if (last.tag && !store_find(recent, NULL, last.tag, &found, error))
         return false;
@@ -88,7 +83,7 @@ static bool is_same_site(const Job *one, const Job *other)
 
 static bool share_site_and_route(const Jobs *jobs)
 {
-    const Job *latest = newest(jobs);
+    const Job *latest = jobs_latest(jobs);
     for (size_t i = 0; i < jobs->count; i++) {
         const Job *job = jobs->items[i];
         if (!is_same_site(job, latest) || !route_equal(&job->route, &latest->route))
@@ -100,7 +95,7 @@ static bool share_site_and_route(const Jobs *jobs)
 static bool span_sites(const Jobs *jobs)
 {
     for (size_t i = 0; i < jobs->count; i++)
-        if (!is_same_site(jobs->items[i], newest(jobs)))
+        if (!is_same_site(jobs->items[i], jobs_latest(jobs)))
             return true;
     return false;
 }
@@ -108,7 +103,7 @@ static bool span_sites(const Jobs *jobs)
 /* Those of the newest job's site are on several clusters. */
 static bool span_clusters(const Jobs *jobs)
 {
-    const Job *latest = newest(jobs);
+    const Job *latest = jobs_latest(jobs);
     for (size_t i = 0; i < jobs->count; i++) {
         const Job *job = jobs->items[i];
         if (is_same_site(job, latest) && !is_same_cluster(job, latest))
@@ -123,7 +118,7 @@ static void drop_other_clusters(Jobs *found)
     if (!share_site_and_route(found) || !span_clusters(found))
         return;
 
-    const Route *route = &newest(found)->route;
+    const Route *route = &jobs_latest(found)->route;
     Jobs here = {0};
     for (size_t i = 0; i < found->count; i++) {
         follow_refresh_by(route, found->items[i]);
@@ -149,7 +144,7 @@ static const char *name_by_site(const Job *job)
 static bool choose(const char *name, const Jobs *found, Job **job, Error *error)
 {
     /* On one cluster, an id that has come round again means its latest job. */
-    *job = newest(found);
+    *job = jobs_latest(found);
     bool needs_tag = span_clusters(found);
     if (!needs_tag && !span_sites(found))
         return true;

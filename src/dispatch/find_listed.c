@@ -157,15 +157,10 @@ bool finder_find_ids(Finder *finder, JobName *wanted, size_t count, Error *error
 
 /* By name */
 
-static Job *latest_of(const Jobs *jobs)
-{
-    return jobs->items[jobs->count - 1];
-}
-
 /* The latest job, with the job that it is a rerun of and all other reruns of that. */
 static Jobs *latest_line(const Jobs *jobs)
 {
-    Job *latest = latest_of(jobs);
+    Job *latest = jobs_latest(jobs);
     const char *first_run = origin_first_run(latest);
     Jobs *line = mem_alloc(sizeof *line);
     for (size_t i = 0; i < jobs->count; i++) {
@@ -196,7 +191,7 @@ static Jobs runs_of_index(const Jobs *line, Number index)
     /* That run may be in the archive. */
     Jobs earlier;
     Error ignored;
-    sweep_recorded_runs(latest_of(line), &earlier, &ignored);
+    sweep_recorded_runs(jobs_latest(line), &earlier, &ignored);
     for (size_t i = 0; i < earlier.count; i++) {
         Job *run = earlier.items[i];
         if (range_has(&run->named, index)) {
@@ -222,7 +217,7 @@ static bool leaves_one_running(const Jobs *runs, Number index)
 {
     Jobs parts;
     Error ignored;
-    sweep_earlier_among(runs, latest_of(runs), &parts, &ignored);
+    sweep_earlier_among(runs, jobs_latest(runs), &parts, &ignored);
 
     for (size_t i = 0; i + 1 < runs->count; i++) {
         const Job *run = runs->items[i];
@@ -272,7 +267,7 @@ static bool take_name(Finder *finder, const Jobs *jobs, JobName *wanted, Error *
     if (finder->acts && leaves_one_running(&runs, wanted->index))
         return refuse_ambiguous(what, &runs, error);
 
-    wanted->job = latest_of(&runs);
+    wanted->job = jobs_latest(&runs);
     if (!is_set(wanted->index)) {
         wanted->job->found_by_name = true;
         wanted->job->line = line;

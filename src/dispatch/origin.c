@@ -211,6 +211,6 @@ static Jobs recent_tries(const Job *job)
 Job *origin_later_try(const Job *job, bool with_archive)
 {
     Jobs tries = with_archive ? origin_tries(job) : recent_tries(job);
-    Job *latest = tries.count > 0 ? tries.items[tries.count - 1] : NULL;
+    Job *latest = tries.count > 0 ? jobs_latest(&tries) : NULL;
     return latest && strcmp(latest->tag, job->tag) > 0 ? latest : NULL;
 }

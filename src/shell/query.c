@@ -129,6 +129,12 @@ void scan_blank_comments(const ShellScan *scan, char *copy)
     }
 }
 
+bool scan_is_shell(const char *name)
+{
+    static const char *const shells[] = {"sh", "bash", "dash", "zsh", "ksh", NULL};
+    return text_is_among(name, shells);
+}
+
 bool scan_is_shell_script(const char *text)
 {
     Strings interpreter = shell_interpreter(text);
@@ -139,8 +145,7 @@ bool scan_is_shell_script(const char *text)
     if (text_equal(name, "env") && interpreter.count > 1)
         name = text_copy(interpreter.items[1], strcspn(interpreter.items[1], " "));
 
-    Strings shells = STRINGS("sh", "bash", "dash", "zsh", "ksh");
-    return strings_contain(&shells, name);
+    return scan_is_shell(name);
 }
 
 /* A word with an expansion could name any signal. */

@@ -132,6 +132,8 @@ bool scan_runs_unseen_text(const ShellCommand *command);
 void scan_blank_comments(const ShellScan *scan, char *copy);
 /* By its `#!` line; a text with none counts. */
 bool scan_is_shell_script(const char *text);
+/* The program of this name is a shell whose code the scanner reads. */
+bool scan_is_shell(const char *name);
 /* The script may set a trap for the signal, whose name is given without `SIG`. */
 bool scan_traps(const ShellScan *scan, const char *signal);
 

@@ -140,6 +140,11 @@ Job *jobs_with_tag(const Jobs *jobs, const char *tag)
     return NULL;
 }
 
+Job *jobs_latest(const Jobs *jobs)
+{
+    return jobs->items[jobs->count - 1];
+}
+
 size_t jobs_count_live(const Jobs *jobs)
 {
     size_t live = 0;

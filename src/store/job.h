@@ -299,3 +299,5 @@ Job *jobs_with_tag(const Jobs *jobs, const char *tag);
 size_t jobs_count_live(const Jobs *jobs);
 /* In the order in which they were submitted. */
 void jobs_sort(const Jobs *jobs);
+/* Of a list in that order, which is not empty. */
+Job *jobs_latest(const Jobs *jobs);
